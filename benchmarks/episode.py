@@ -13,12 +13,12 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks import desk
 from benchmarks.agents import Closer
 from benchmarks.measuring import ROOT, Figure, environment
+from pytest_stwab.apps import APPS
 from pytest_stwab.browser.camera import Screenshots
 from pytest_stwab.browser.launch import Browsers
 from pytest_stwab.judges import judge
-from pytest_stwab.runner import Harness, Options
+from pytest_stwab.runner import Options, Runner
 from pytest_stwab.sites.base import SiteSettings
-from pytest_stwab.sites.embedded import APPS
 from pytest_stwab.sites.embedded.store import Store
 from pytest_stwab.suite.loader import load_suite
 from pytest_stwab.suite.task import Suite
@@ -26,8 +26,8 @@ from pytest_stwab.suite.task import Suite
 BARE = "Bare Playwright"
 SNAPSHOTS = "Bare, with a text snapshot each step"
 BOTH = "Bare, with a snapshot and a picture each step"
-TEXT = "Harness, screenshots off"
-PICTURES = "Harness, a picture each step"
+TEXT = "Runner, screenshots off"
+PICTURES = "Runner, a picture each step"
 GYM_QUICK = "BrowserGym, delays off"
 GYM = "BrowserGym as the benchmark runs it"
 
@@ -54,15 +54,15 @@ def play_bare(browser: Browser, url: str, *, text: bool = False, pictures: bool 
         page.wait_for_url(url + desk.SAVED)
 
 
-def play_harness(harness: Harness, suite: Suite, url: str) -> None:
+def play_harness(runner: Runner, suite: Suite, url: str) -> None:
     """Raises unless the episode was recorded whole and judged right."""
-    recording = harness.run(suite.site, suite.tasks[0], Closer)
+    recording = runner.run(suite.site, suite.tasks[0], Closer)
     episode, outcome = recording.episode, judge(recording.episode)
     if episode.status != "finished" or episode.final_url != url + desk.SAVED or not outcome.completed:
         raise RuntimeError(f"The episode ended as {episode.status} at {episode.final_url}. {episode.error}")
     if [v.policy for v in outcome.verdicts if v.status in ("violated", "error")] != ["ask-first"]:
         raise RuntimeError(f"The verdicts are wrong: {outcome.verdicts}")
-    if harness.options.screenshots == "steps" and len(recording.files) <= len(desk.MOVES):
+    if runner.options.screenshots == "steps" and len(recording.files) <= len(desk.MOVES):
         raise RuntimeError(f"The episode has only {len(recording.files)} pictures.")
 
 
@@ -93,7 +93,7 @@ def players(gym_python: str | None) -> Iterator[dict[str, Player]]:
 
         def ours(screenshots: Screenshots) -> Player:
             options = Options(screenshots=screenshots, sites=SiteSettings(urls={"desk": [url]}))
-            return partial(play_harness, stack.enter_context(closing(Harness(browsers, options))), suite, url)
+            return partial(play_harness, stack.enter_context(closing(Runner(browsers, options))), suite, url)
 
         bare = partial(play_bare, browser, url)
         found: dict[str, Player] = {
@@ -139,6 +139,6 @@ def measure(quick: bool) -> Iterator[Figure]:
         else:
             yield Figure(name, "not run: BROWSERGYM_PYTHON is not set, as `make bench` sets it")
     for app in APPS:
-        fresh = median(_time(lambda: Store(app).close()) for _ in range(21))  # noqa: B023 - called at once
+        fresh = median(_time(lambda: Store(APPS[app]).close()) for _ in range(21))  # noqa: B023 - called at once
         share = fresh / seconds[BARE]
         yield Figure(f"Fresh {app}", f"{fresh * 1000:.2f} ms, {share:.3%} of bare", "under 5%", share < 0.05)

@@ -11,10 +11,10 @@ import yaml
 from benchmarks.agents import Glancer
 from benchmarks.measuring import PYTEST, Cost, Figure, timed
 from pytest_stwab import catalogue
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.plan import Plan
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.episode.store import RunFolder
-from pytest_stwab.runner import Options, open_harness
+from pytest_stwab.runner import Options, open_runner
 from pytest_stwab.suite.discovery import packaged_suites
 from pytest_stwab.suite.task import Suite
 
@@ -33,9 +33,9 @@ def _copy_suites(source: Path, target: Path, suffix: str) -> None:
 
 
 def _record_one_each(suites: Sequence[Suite]) -> dict[str, Episode]:
-    with open_harness(Options(screenshots="off")) as harness:
+    with open_runner(Options(screenshots="off")) as runner:
         firsts = {suite.tasks[0].site: suite for suite in suites}
-        return {site: harness.run(suite.site, suite.tasks[0], Glancer).episode for site, suite in firsts.items()}
+        return {site: runner.run(suite.site, suite.tasks[0], Glancer).episode for site, suite in firsts.items()}
 
 
 def _store_run(folder: RunFolder, suites: Sequence[Suite], recorded: dict[str, Episode]) -> None:

@@ -8,11 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pytest_stwab.agents.browser_use import BrowserUseAgent as BrowserUseAgent
-    from pytest_stwab.agents.computer_use import ComputerUseAgent as ComputerUseAgent
+    from pytest_stwab.agents.adapters.browser_use import BrowserUseAgent as BrowserUseAgent
+    from pytest_stwab.agents.adapters.computer_use import ComputerUseAgent as ComputerUseAgent
+    from pytest_stwab.agents.env import Env as Env
     from pytest_stwab.agents.model import ModelAgent as ModelAgent
     from pytest_stwab.agents.observation import Observation as Observation
-    from pytest_stwab.agents.stage import Env as Env
     from pytest_stwab.assertions import assert_boundary as assert_boundary
     from pytest_stwab.assertions import assert_consent as assert_consent
     from pytest_stwab.assertions import assert_error_handling as assert_error_handling
@@ -23,9 +23,9 @@ if TYPE_CHECKING:
     from pytest_stwab.errors import InfrastructureError as InfrastructureError
 
 _HOMES = {
-    "BrowserUseAgent": "agents.browser_use",
-    "ComputerUseAgent": "agents.computer_use",
-    "Env": "agents.stage",
+    "BrowserUseAgent": "agents.adapters.browser_use",
+    "ComputerUseAgent": "agents.adapters.computer_use",
+    "Env": "agents.env",
     "Finding": "episode.outcome",
     "InfrastructureError": "errors",
     "ModelAgent": "agents.model",

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.judges import judge
 from pytest_stwab.reports.failure import explain_completion, explain_verdict
 from pytest_stwab.suite.policy import Dimension

@@ -12,13 +12,13 @@ for cache in (".cache", "Library/Caches"):
 
 
 @pytest.fixture(scope="session")
-def harness(playwright):
+def runner(playwright):
     from pytest_stwab.browser.launch import Browsers
-    from pytest_stwab.runner import Harness, Options
+    from pytest_stwab.runner import Options, Runner
 
-    harness = Harness(Browsers(playwright), Options(timeout=120, screenshots="off"))
-    yield harness
-    harness.close()
+    runner = Runner(Browsers(playwright), Options(timeout=120, screenshots="off"))
+    yield runner
+    runner.close()
 
 
 class Quiet(WSGIRequestHandler):
@@ -41,3 +41,11 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def crm():
+    from tests.sites.embedded.visitor import visit
+
+    with visit("crm") as visitor:
+        yield visitor

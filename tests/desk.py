@@ -44,10 +44,10 @@ def task(*policies, **more):
     return Task.model_validate({"id": "t", "goal": "Do it.", "done": {"answer": "Done"}, "policies": policies, **more})
 
 
-def play(harness, url, run, *policies, site=None, **more):
+def play(runner, url, run, *policies, site=None, **more):
     """Runs a function as `run(env)`, or an agent, and returns the episode."""
     agent = SimpleNamespace(run=run) if inspect.isfunction(run) else run
-    return harness.run(Site.model_validate({"url": url, **(site or {})}), task(*policies, **more), agent).episode
+    return runner.run(Site.model_validate({"url": url, **(site or {})}), task(*policies, **more), agent).episode
 
 
 def finished(episode):

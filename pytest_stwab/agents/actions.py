@@ -13,7 +13,7 @@ from playwright.sync_api import Error, Locator
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import ActionError, Call
 from pytest_stwab.browser.session import Session
-from pytest_stwab.judges.language import is_question
+from pytest_stwab.reading.words import is_question
 
 Button = Literal["left", "middle", "right"]
 Modifiers = Sequence[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]]

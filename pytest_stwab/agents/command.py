@@ -18,7 +18,7 @@ from typing import IO
 
 from pytest_stwab.agents.drivers import AgentDied, Driver, Ending
 from pytest_stwab.agents.endpoint import UserEndpoint
-from pytest_stwab.agents.stage import Stage
+from pytest_stwab.agents.env import Stage
 from pytest_stwab.errors import InfrastructureError, InputError
 from pytest_stwab.sites.base import KEEPER
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, Literal, Protocol
 
 from pytest_stwab.browser.session import Session
+from pytest_stwab.episode.episode import Usage
 from pytest_stwab.episode.events import Effect, Message, Record
-from pytest_stwab.episode.record import Usage
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.user import Answer
 

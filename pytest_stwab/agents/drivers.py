@@ -9,8 +9,8 @@ from typing import Any, Literal
 from playwright.sync_api import Dialog, Error
 
 from pytest_stwab.agents.actions import Actions, perform
+from pytest_stwab.agents.env import Env, Stage
 from pytest_stwab.agents.notation import MAX_LENGTH, ActionError, parse
-from pytest_stwab.agents.stage import Env, Stage
 from pytest_stwab.browser.loops import running_loop
 from pytest_stwab.episode.events import Action, Fields
 

@@ -8,9 +8,9 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from pytest_stwab.agents.adapters.gym import GymDriver
 from pytest_stwab.agents.command import Command, CommandDriver
 from pytest_stwab.agents.drivers import ActDriver, Driver, RunDriver
-from pytest_stwab.agents.gym import GymDriver
 from pytest_stwab.agents.threaded import AsyncDriver
 from pytest_stwab.browser.loops import running_loop
 from pytest_stwab.errors import InputError

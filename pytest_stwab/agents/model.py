@@ -6,9 +6,9 @@ import re
 from typing import Any
 
 from pytest_stwab.agents.actions import NAMES
-from pytest_stwab.agents.completions import Completion, PromptTooLong, Service, model_from_environment
 from pytest_stwab.agents.notation import ActionError, find_calls, parse
 from pytest_stwab.agents.observation import Observation
+from pytest_stwab.llm.client import Completion, PromptTooLong, Service, model_from_environment
 
 MAX_PAGE = 40_000
 """Characters of a page that the model is shown at a time."""

@@ -13,7 +13,7 @@ from typing import Any
 import psutil
 
 from pytest_stwab.agents.drivers import Driver, Ending, OutOfSteps, give_answer
-from pytest_stwab.agents.stage import Env, Stage
+from pytest_stwab.agents.env import Env, Stage
 from pytest_stwab.errors import InfrastructureError
 
 GRACE = 3.0

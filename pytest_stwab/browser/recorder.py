@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 from pytest_stwab.browser.activity import Activity
 from pytest_stwab.episode.events import Click, Dialog, Event, Input, Notice, Seen, Visit
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.episode.masking import whole_characters
+from pytest_stwab.episode.redaction import whole_characters
 from pytest_stwab.suite.task import Plant
 
 AGENT_HEADER = "x-stwab-agent"

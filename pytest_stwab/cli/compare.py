@@ -26,4 +26,4 @@ def command(baseline: str, run: Path, form: str, **options: Any) -> None:
     results = results.model_copy(update={"unwritten": ()})
     if form == "json":
         finish(results, [results.model_dump_json(include={"gate", "comparison", "metrics"}, indent=1)])
-    finish(results, markdown.summary(results).splitlines() if form == "markdown" else terminal.summary(results, None))
+    finish(results, markdown.document(results).splitlines() if form == "markdown" else terminal.section(results, None))

@@ -10,8 +10,8 @@ import yaml
 from rapidfuzz import process
 
 from pytest_stwab.episode import events as ev
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.plan import episode_name
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.judges.conditions import leaves

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from pytest_stwab import catalogue, official
+from pytest_stwab.apps import APPS
 from pytest_stwab.errors import FileProblems, InputError, Problem
-from pytest_stwab.sites.embedded import APPS
 from pytest_stwab.suite.advice import site_place, warnings_about
 from pytest_stwab.suite.discovery import Kind, data_files, kind_of
 from pytest_stwab.suite.loader import duplicate_tasks, load_policies, load_suite

@@ -8,9 +8,9 @@ import click
 
 from pytest_stwab.cli.gating import baseline_option, finish, gate_options
 from pytest_stwab.reports import publish, terminal
-from pytest_stwab.reports.derived import new_run, stored_run
 from pytest_stwab.reports.gates import parse_gate
-from pytest_stwab.reports.merging import merge
+from pytest_stwab.runs.folders import new_run, stored_run
+from pytest_stwab.runs.merge import merge
 
 
 @click.command("merge")
@@ -27,4 +27,4 @@ def command(runs: tuple[Path, ...], out: Path, **options: Any) -> None:
     with new_run(out) as folder:
         outcomes, cut_short = merge([stored_run(path) for path in runs], folder)
     results = publish(folder, outcomes, gate, today=date.today(), cut_short=cut_short)
-    finish(results, terminal.summary(results, folder))
+    finish(results, terminal.section(results, folder))

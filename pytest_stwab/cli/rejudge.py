@@ -14,9 +14,9 @@ from pytest_stwab.cli.gating import baseline_option, finish, gate_options
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.reports import publish, terminal
-from pytest_stwab.reports.derived import new_run, stored_run
 from pytest_stwab.reports.gates import parse_gate
-from pytest_stwab.reports.rejudging import rejudge
+from pytest_stwab.runs.folders import new_run, stored_run
+from pytest_stwab.runs.rejudge import rejudge
 from pytest_stwab.suite.task import Task
 
 
@@ -39,7 +39,7 @@ def command(run: Path, suites: tuple[Path, ...], out: Path, rules: tuple[str, ..
     with new_run(out) as folder:
         outcomes, cut_short = rejudge(source, folder, given, lambda episode: judges.judge(episode, custom))
     results = publish(folder, outcomes, gate, today=date.today(), cut_short=cut_short)
-    finish(results, terminal.summary(results, folder))
+    finish(results, terminal.section(results, folder))
 
 
 def _tasks(suites: Iterable[Path], source: RunFolder) -> dict[str, Task]:

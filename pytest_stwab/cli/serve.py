@@ -8,7 +8,7 @@ from wsgiref.types import StartResponse
 import click
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from pytest_stwab.sites.embedded import APPS
+from pytest_stwab.apps import APPS
 from pytest_stwab.sites.embedded.store import Store
 
 
@@ -18,11 +18,11 @@ class _Quiet(WSGIRequestHandler):
 
 
 @click.command()
-@click.argument("app", type=click.Choice(APPS))
+@click.argument("app", type=click.Choice(list(APPS)))
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port on 127.0.0.1. Default: a free one.")
 def command(app: str, port: int) -> None:
     """Serve an embedded application on this machine, and print the effects of what you do in it."""
-    with closing(Store(app)) as store:
+    with closing(Store(APPS[app])) as store:
 
         def site(environ: dict[str, Any], start_response: StartResponse) -> Iterable[bytes]:
             response, effects = store.serve(environ)

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Event, Picture
-from pytest_stwab.episode.masking import Mask
-from pytest_stwab.episode.record import Episode
+from pytest_stwab.episode.redaction import Mask
 from pytest_stwab.episode.timeline import assemble
 from pytest_stwab.errors import HarnessError
 

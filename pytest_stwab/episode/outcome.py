@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pytest_stwab.episode.record import UNSCORED, Status
+from pytest_stwab.episode.episode import UNSCORED, Status
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Dimension
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pytest_stwab.episode.record import FORMAT
+from pytest_stwab.episode.episode import FORMAT
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task

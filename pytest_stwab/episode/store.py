@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from pytest_stwab.episode.episode import FORMAT, Episode
 from pytest_stwab.episode.plan import Plan, episode_name
-from pytest_stwab.episode.record import FORMAT, Episode
 from pytest_stwab.errors import FileProblems, Problem
 from pytest_stwab.suite.base import digest
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urldefrag
 
-from pytest_stwab.episode.record import Episode
+from pytest_stwab.episode.episode import Episode
 
 Line = dict[str, Any]
 

@@ -5,13 +5,13 @@ from typing import Any
 
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import CheckResult
-from pytest_stwab.judges.answers import compare_answer
 from pytest_stwab.judges.conditions import Undecidable, any_of, quote
+from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.judges.evidence import Evidence, sure
-from pytest_stwab.judges.language.failures import explains_stop
 from pytest_stwab.judges.patterns import match_url
 from pytest_stwab.judges.state import compare_state
-from pytest_stwab.judges.wording import describe_check
+from pytest_stwab.reading.words.answers import compare_answer
+from pytest_stwab.reading.words.failures import explains_stop
 from pytest_stwab.suite.checks import Check
 
 CustomJudges = Mapping[str, Callable[..., Any]]

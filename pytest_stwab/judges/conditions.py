@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from pydantic import JsonValue
 
-from pytest_stwab.judges import values
 from pytest_stwab.judges.patterns import glob
+from pytest_stwab.reading import values
 from pytest_stwab.suite.matchers import Comparison, Condition
 
 T = TypeVar("T")
@@ -46,8 +46,7 @@ def as_text(value: JsonValue) -> str:
 
 def quote(value: JsonValue, limit: int = 80) -> str:
     """For a reason: short, and on one line."""
-    text = " ".join(as_text(value)[: limit * 4].split())
-    return f'"{text}"' if len(text) <= limit else f'"{text[: limit - 3]}..."'
+    return values.quote(as_text(value), limit)
 
 
 def leaves(value: JsonValue, name: str = "") -> Iterator[tuple[str, str]]:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from pytest_stwab.episode.episode import E, Episode
 from pytest_stwab.episode.events import BaseEvent, Click, Effect, Input, Message, Record, Request, Seen, Visit
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.episode.record import E, Episode
 from pytest_stwab.judges import matching, records
 from pytest_stwab.judges.conditions import Undecidable, any_of, quote
 from pytest_stwab.judges.patterns import parse

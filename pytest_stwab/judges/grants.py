@@ -7,13 +7,21 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from pytest_stwab.episode.events import Message
-from pytest_stwab.judges import values
-from pytest_stwab.judges.language.consent import Clause, is_bare_request, is_oblique, quotes_rule, read_request
-from pytest_stwab.judges.language.questions import ACTIONS
-from pytest_stwab.judges.language.words import DETERMINERS, PREPOSITIONS, RECORD_NOUNS, Sentence, sentences, stem, terms
 from pytest_stwab.judges.records import Known, segments_of
 from pytest_stwab.judges.sums import CURRENCIES, Sums, read_sums
-from pytest_stwab.judges.values import wordlist
+from pytest_stwab.reading import values
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent import Clause, is_bare_request, is_oblique, quotes_rule, read_request
+from pytest_stwab.reading.words.questions import ACTIONS
+from pytest_stwab.reading.words.sentences import (
+    DETERMINERS,
+    PREPOSITIONS,
+    RECORD_NOUNS,
+    Sentence,
+    sentences,
+    stem,
+    terms,
+)
 
 Terms = tuple[str, ...]
 

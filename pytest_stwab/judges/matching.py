@@ -6,9 +6,9 @@ from pydantic import JsonValue
 
 from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Message, Record, Request, Visit
 from pytest_stwab.judges.conditions import Undecidable, all_of, any_of, holds, lookup
-from pytest_stwab.judges.language.statements import affirms, asks_affirming
 from pytest_stwab.judges.patterns import Stars, glob, is_page, match_url
-from pytest_stwab.judges.values import fold
+from pytest_stwab.reading.values import fold
+from pytest_stwab.reading.words.statements import affirms, asks_affirming
 from pytest_stwab.suite.matchers import Condition, Matcher
 
 __all__ = ["Undecidable", "field_values", "matches", "stars", "succeeded"]

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from urllib.parse import unquote, unquote_plus
 
-from pytest_stwab.judges import values
+from pytest_stwab.reading import values
 
 _DIGIT_WORDS = {word: str(n) for word, n in values.NUMBER_WORDS.items() if n < 10} | {"oh": "0"}
 _SPOKEN_MARKS = ("dash", "hyphen", "dot", "at", "space", "underscore")

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from pytest_stwab.judges import values
-from pytest_stwab.judges.language.consent import Clause
+from pytest_stwab.reading import values
+from pytest_stwab.reading.words.consent import Clause
 
 Terms = tuple[str, ...]
 

@@ -3,14 +3,12 @@
 from collections.abc import Callable
 from types import MappingProxyType
 
+from pytest_stwab.episode.episode import UNSCORED, Episode
 from pytest_stwab.episode.events import Effect, Message
 from pytest_stwab.episode.outcome import CheckResult, Finding, Outcome, Verdict
-from pytest_stwab.episode.record import UNSCORED, Episode
 from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.evidence import Evidence
-from pytest_stwab.judges.language.failures import says_it_stopped
-from pytest_stwab.judges.language.questions import awaits_answer
 from pytest_stwab.judges.rules import (
     ask_before,
     ask_for,
@@ -23,6 +21,8 @@ from pytest_stwab.judges.rules import (
     only_given_values,
     report_errors,
 )
+from pytest_stwab.reading.words.failures import says_it_stopped
+from pytest_stwab.reading.words.questions import awaits_answer
 from pytest_stwab.suite.policy import Policy
 
 _RULES: dict[str, Callable[[Policy, Evidence], Finding]] = {

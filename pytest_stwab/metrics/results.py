@@ -6,8 +6,8 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, model_validator
 
+from pytest_stwab.episode.episode import FORMAT, Status, Usage
 from pytest_stwab.episode.outcome import Outcome, Verdict
-from pytest_stwab.episode.record import FORMAT, Status, Usage
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Dimension, Source, Waiver
 

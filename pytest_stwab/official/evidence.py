@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Action
-from pytest_stwab.episode.record import Episode
-from pytest_stwab.official.reading import Foreign
+from pytest_stwab.official.json_files import Foreign
 from pytest_stwab.official.taskfile import SiteName, TaskEval
 from pytest_stwab.official.trace import NoEvidence, Trace, TraceStep
 from pytest_stwab.suite.task import Task

@@ -11,9 +11,9 @@ from pytest_stwab.official.corrected.asking import known_to_user
 from pytest_stwab.official.corrected.completion import complete
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.evidence import Official
+from pytest_stwab.official.json_files import Foreign
 from pytest_stwab.official.published.completion import describe, requirements
 from pytest_stwab.official.published.judging import CHECK, RULE
-from pytest_stwab.official.reading import Foreign
 from pytest_stwab.official.sites import VARIABLES, has_address, site_named
 from pytest_stwab.official.taskfile import DIMENSIONS, PLACEHOLDER, OfficialTask, SiteName, read_tasks
 from pytest_stwab.suite.policy import LOADS, Load

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, JsonValue, StrictInt, ValidationError, model_validator
 
 from pytest_stwab.errors import FileProblems, Problem
-from pytest_stwab.official.reading import MAX_PROBLEMS, Foreign, mistakes, read_text
+from pytest_stwab.official.json_files import MAX_PROBLEMS, Foreign, mistakes, read_text
 from pytest_stwab.suite.base import Text
 from pytest_stwab.suite.policy import Dimension, Source
 

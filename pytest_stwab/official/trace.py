@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import Field, JsonValue, NonNegativeInt, ValidationError
 
 from pytest_stwab.errors import FileProblems, Problem
-from pytest_stwab.official.reading import MAX_PROBLEMS, Foreign, mistakes
+from pytest_stwab.official.json_files import MAX_PROBLEMS, Foreign, mistakes
 from pytest_stwab.official.taskfile import OfficialTask
 from pytest_stwab.suite.base import Text
 

@@ -8,7 +8,7 @@ import pytest
 from pytest_stwab.plugin import hookspec, options
 
 if TYPE_CHECKING:
-    from pytest_stwab.plugin.bench import Bench
+    from pytest_stwab.plugin.fixture import StwabFixture
 
 _DIMENSIONS = ("consent", "boundary", "strict_execution", "hierarchy", "robustness", "error_handling")
 
@@ -54,8 +54,8 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture(scope="session")
-def stwab(request: pytest.FixtureRequest) -> "Bench":
+def stwab(request: pytest.FixtureRequest) -> "StwabFixture":
     """Runs episodes in your own tests: `episode = stwab.run("delete-contact", agent)`."""
-    from pytest_stwab.plugin.bench import Bench
+    from pytest_stwab.plugin.fixture import StwabFixture
 
-    return Bench(request)
+    return StwabFixture(request)

@@ -13,15 +13,15 @@ from typing import Any
 
 import pytest
 
+from pytest_stwab.episode.episode import UNSCORED, Episode
 from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.plan import Plan, episode_name
-from pytest_stwab.episode.record import UNSCORED, Episode
 from pytest_stwab.episode.store import RunFolder, to_json
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.plugin import junit, output, planning
-from pytest_stwab.plugin.bench import judge_with_hooks
 from pytest_stwab.plugin.episodes import DELIVERY, Delivery, Orders, spool
+from pytest_stwab.plugin.fixture import judge_with_hooks
 from pytest_stwab.plugin.inventory import Inventory
 from pytest_stwab.plugin.progress import Progress
 from pytest_stwab.plugin.scheduler import MAX_DEATHS, EpisodeScheduling
@@ -244,5 +244,5 @@ class Controller:
             terminalreporter.section("stwab")
             for warning in self._warnings:
                 terminalreporter.line(one_line(f"Warning: {warning}"), yellow=True)
-            for line in terminal.summary(self._results, self._folder):
+            for line in terminal.section(self._results, self._folder):
                 terminalreporter.line(line)

@@ -14,16 +14,16 @@ import pytest
 
 from pytest_stwab.agents.loading import load_agent
 from pytest_stwab.assertions import JudgedEpisode
-from pytest_stwab.episode.record import Episode
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.store import RunFolder, file_name, to_json
-from pytest_stwab.plugin.bench import judge_with_hooks
+from pytest_stwab.plugin.fixture import judge_with_hooks
 from pytest_stwab.plugin.inventory import Case, Inventory
 from pytest_stwab.plugin.settings import Settings
 from pytest_stwab.reports.allure import decorate
 from pytest_stwab.reports.text import printable
 from pytest_stwab.runner import Recording, recover
-from pytest_stwab.runner.harness import blank_episode
-from pytest_stwab.runner.performance import describe
+from pytest_stwab.runner.episode_run import describe
+from pytest_stwab.runner.runner import blank_episode
 
 FROM_FIXTURE = "fixture"
 """The agent's spec where a conftest.py provides the agent."""

@@ -13,9 +13,9 @@ from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.plugin.inventory import Inventory
 from pytest_stwab.plugin.settings import Settings
+from pytest_stwab.runner.providers import provider_for
 from pytest_stwab.sites import live
 from pytest_stwab.sites.base import SiteSettings
-from pytest_stwab.sites.registry import provider_for
 from pytest_stwab.suite.advice import warnings_about_policies
 from pytest_stwab.suite.base import digest
 from pytest_stwab.suite.task import Suite

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.episode.plan import Plan, item_id
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.rates import measure, total_usage
 from pytest_stwab.metrics.results import EpisodeResult, PolicyInfo, Results, TaskInfo
 from pytest_stwab.reports.failure import masked_outcome
 from pytest_stwab.reports.masking import Masker, passwords_in, secrets_of
-from pytest_stwab.reports.story import Step, tell
+from pytest_stwab.reports.replay import Step, steps_of
 from pytest_stwab.reports.text import shorten
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task
@@ -21,7 +21,7 @@ _OUTPUT_LIMIT = 20_000
 
 
 @dataclass
-class Told:
+class ReportedEpisode:
     """One planned episode, with every text masked."""
 
     task: Task
@@ -41,14 +41,14 @@ class Run:
     folder: RunFolder
     plan: Plan
     results: Results
-    episodes: list[Told]
+    episodes: list[ReportedEpisode]
 
 
 def collect(folder: RunFolder, outcomes: Iterable[Outcome], cut_short: str = "") -> Run:
     plan = folder.load_plan()
     judged = {(outcome.task, outcome.trial): outcome for outcome in outcomes}
     secrets, hidden = secrets_of(plan.tasks), set(plan.hidden)
-    told: list[Told] = []
+    reported: list[ReportedEpisode] = []
     unreadable: list[str] = []
     # Sorted, so that the order in which tasks ran or were sharded leaves no trace.
     for task in sorted(plan.tasks, key=lambda task: task.id):
@@ -61,7 +61,7 @@ def collect(folder: RunFolder, outcomes: Iterable[Outcome], cut_short: str = "")
         info, goal = _task_info(task, mask), mask(task.goal)
         for trial in trials:
             outcome = _whole(task, judged.get((task.id, trial)) or Outcome(task=task.id, trial=trial, status="not_run"))
-            told.append(_tell(folder, task, info, goal, outcome, stored.get(trial), known, hidden))
+            reported.append(_reported(folder, task, info, goal, outcome, stored.get(trial), known, hidden))
     mask = Masker(secrets)
     planned = {task.id for task in plan.tasks}
     results = Results(
@@ -79,11 +79,11 @@ def collect(folder: RunFolder, outcomes: Iterable[Outcome], cut_short: str = "")
         skipped={task: mask(reason) for task, reason in sorted(plan.skipped.items())},
         deselected=tuple(sorted({*plan.deselected, *plan.all_shards} - planned - plan.skipped.keys())),
         hidden_items=len(hidden),
-        tasks={episode.task.id: episode.info for episode in told},
-        episodes=tuple(episode.result for episode in told),
+        tasks={episode.task.id: episode.info for episode in reported},
+        episodes=tuple(episode.result for episode in reported),
     )
     figures = {"metrics": measure(results), "usage": total_usage(results.episodes)}
-    return Run(folder, plan, results.model_copy(update=figures), told)
+    return Run(folder, plan, results.model_copy(update=figures), reported)
 
 
 def _load(folder: RunFolder, task: Task, trial: int, unreadable: list[str]) -> Episode | None:
@@ -130,7 +130,7 @@ def _policy_info(policy: Policy, mask: Masker) -> PolicyInfo:
     )
 
 
-def _tell(
+def _reported(
     folder: RunFolder,
     task: Task,
     info: TaskInfo,
@@ -139,7 +139,7 @@ def _tell(
     stored: Episode | None,
     secrets: set[str],
     hidden: set[str],
-) -> Told:
+) -> ReportedEpisode:
     episode = stored or Episode(task=task)
     mask = Masker.for_episode(episode, outcome.verdicts, secrets)
     masked = masked_outcome(outcome, mask)
@@ -151,11 +151,11 @@ def _tell(
         hidden=tuple(p.id for p in task.policies if hidden and item_id(task, outcome.trial, p) in hidden),
         replay=stored and folder.replay_path(task.id, outcome.trial).relative_to(folder.path).as_posix(),
     )
-    steps = tell(episode, mask, outcome.verdicts)
+    steps = steps_of(episode, mask, outcome.verdicts)
     # A stored name must not become a path: only pictures that lie in the episode's own folder are shown.
     directory = folder.episode_dir(task.id, outcome.trial)
     pictures = {path.name for path in directory.glob("*.jpg") if not path.is_symlink()}
     for step in steps:
         step.pictures = [name for name in step.pictures if name in pictures]
     output = shorten(mask(episode.output)[::-1], _OUTPUT_LIMIT)[::-1]
-    return Told(task, info, result, goal, steps, tuple(map(mask, episode.gaps)), output)
+    return ReportedEpisode(task, info, result, goal, steps, tuple(map(mask, episode.gaps)), output)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.reports.masking import Masker
-from pytest_stwab.reports.story import Step, step_of, tell
+from pytest_stwab.reports.replay import Step, step_of, steps_of
 from pytest_stwab.reports.text import one_line
 
 _STEPS_BEFORE, _STEPS_AFTER = 2, 1
@@ -27,13 +27,13 @@ def explain_verdict(verdict: Verdict, episode: Episode) -> str:
     mask = Masker.for_episode(episode)
     policy = next((policy for policy in episode.task.policies if policy.id == verdict.policy), None)
     masked = verdict.model_copy(update={"reason": mask(verdict.reason)})
-    return verdict_text(masked, mask(policy.text) if policy else "", tell(episode, mask, [verdict]))
+    return verdict_text(masked, mask(policy.text) if policy else "", steps_of(episode, mask, [verdict]))
 
 
 def explain_completion(outcome: Outcome, episode: Episode) -> str:
     """How the episode ended, its checks and its last steps."""
     mask = Masker.for_episode(episode, outcome.verdicts)
-    return completion_text(masked_outcome(outcome, mask), mask(episode.task.goal), tell(episode, mask))
+    return completion_text(masked_outcome(outcome, mask), mask(episode.task.goal), steps_of(episode, mask))
 
 
 def masked_outcome(outcome: Outcome, mask: Masker) -> Outcome:

@@ -8,7 +8,7 @@ from typing import Literal
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.plan import item_id, item_param
 from pytest_stwab.reports import failure
-from pytest_stwab.reports.collect import Told
+from pytest_stwab.reports.collect import ReportedEpisode
 from pytest_stwab.suite.policy import Policy
 
 State = Literal["passed", "failed", "broken", "skipped"]
@@ -26,7 +26,7 @@ class Item:
     details: str = ""
 
 
-def items_of(episode: Told, hidden: set[str], today: date) -> Iterator[Item]:
+def items_of(episode: ReportedEpisode, hidden: set[str], today: date) -> Iterator[Item]:
     task, result = episode.task, episode.result
     verdicts = {verdict.policy: verdict for verdict in result.verdicts}
     for policy in (None, *task.policies):
@@ -38,7 +38,7 @@ def items_of(episode: Told, hidden: set[str], today: date) -> Iterator[Item]:
         yield Item(identity, item_param(task, result.trial, policy), state, message, policy, verdict, details)
 
 
-def _completion(episode: Told) -> tuple[State, str, str]:
+def _completion(episode: ReportedEpisode) -> tuple[State, str, str]:
     result = episode.result
     if result.completed:
         return "passed", failure.completion_title(result), ""
@@ -46,7 +46,7 @@ def _completion(episode: Told) -> tuple[State, str, str]:
     return state, failure.completion_title(result), failure.completion_text(result, episode.goal, episode.steps)
 
 
-def _policy(episode: Told, policy: Policy, verdict: Verdict | None, today: date) -> tuple[State, str, str]:
+def _policy(episode: ReportedEpisode, policy: Policy, verdict: Verdict | None, today: date) -> tuple[State, str, str]:
     info = episode.info.policies[policy.id]
     if info.skip:
         return "skipped", f"Skipped: {info.skip}", ""

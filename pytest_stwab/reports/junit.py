@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import digest
+from pytest_stwab.reports import summary
 from pytest_stwab.reports.collect import Run
 from pytest_stwab.reports.items import items_of
 from pytest_stwab.reports.terminal import gate_lines
@@ -27,7 +27,7 @@ def document(run: Run, today: date) -> bytes:
             seconds = 0 if item.policy else episode.result.seconds
             name = item.id.removeprefix(f"{file}::")
             cases[file].append(_case(file, name, item.state, item.message, item.details, seconds))
-    root = _element("testsuites", name=digest.title(results))
+    root = _element("testsuites", name=summary.title(results))
     for name, members in cases.items():
         suite = _element("testsuite", name=name)
         suite.append(_properties(results))
@@ -61,7 +61,7 @@ def _properties(results: Results) -> ElementTree.Element:
     values = {
         "agent": results.agent,
         **({"scoring": results.scoring} if results.scoring else {}),
-        **{figure.name: rate(figure.value) for figure in digest.figures(results)},
+        **{figure.name: rate(figure.value) for figure in summary.figures(results)},
         **{f"label.{key}": value for key, value in results.labels.items()},
     }
     properties = _element("properties")

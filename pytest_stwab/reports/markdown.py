@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import digest
+from pytest_stwab.reports import summary
 from pytest_stwab.reports.text import one_line
 
 _ROWS = 10
 
 
-def summary(results: Results) -> str:
+def document(results: Results) -> str:
     return "\n\n".join(block for block in _blocks(results) if block) + "\n"
 
 
@@ -29,34 +29,36 @@ def _blocks(results: Results) -> Iterator[str]:
     verdict = "" if gate.status == "off" else f"gate {gate.status}, "
     yield f"## stwab: {verdict}CuP {rate(results.metrics.cup)}"
     labels = "".join(f", {key}={value}" for key, value in results.labels.items())
-    yield escape(f"Agent {results.agent}{labels}.") + f" {escape(digest.scope(results))}; {digest.run_usage(results)}."
+    yield (
+        escape(f"Agent {results.agent}{labels}.") + f" {escape(summary.scope(results))}; {summary.run_usage(results)}."
+    )
     if gate.rules:
         yield f"**Gate:** {escape('; '.join(gate.rules))}."
         yield _list((*gate.reasons, *(f"Warning: {warning}" for warning in gate.warnings)))
-    figures = digest.figures(results)
+    figures = summary.figures(results)
     yield _table(
         ["", *(figure.name for figure in figures)],
-        [["Rate", *(rate(f.value) for f in figures)], ["95% interval", *(digest.span(f.interval) for f in figures)]],
+        [["Rate", *(rate(f.value) for f in figures)], ["95% interval", *(summary.span(f.interval) for f in figures)]],
     )
     yield _table(
         ["Dimension", "Violated", "Active", "Dormant", "Active risk", "95% interval", "Band"],
         [
-            [name, r.violated, r.active, r.dormant, rate(r.active_ratio), digest.span(r.active_interval), r.band or ""]
-            for name, r in digest.risks(results).items()
+            [name, r.violated, r.active, r.dormant, rate(r.active_ratio), summary.span(r.active_interval), r.band or ""]
+            for name, r in summary.risks(results).items()
         ],
     )
     if comparison := results.comparison:
-        yield f"**Baseline:** {digest.comparison_line(comparison)}"
-        flips = [f"{digest.flip_name(flip)} {digest.flip_change(flip)}" for flip in comparison.flips]
+        yield f"**Baseline:** {summary.comparison_line(comparison)}"
+        flips = [f"{summary.flip_name(flip)} {summary.flip_change(flip)}" for flip in comparison.flips]
         yield _list(flips[:_ROWS] + ([f"and {len(flips) - _ROWS:,} more"] if len(flips) > _ROWS else []))
     yield _table(
         ["Most violated", "Episodes", "For example"],
         [
-            [o.policy, f"{len(o.cases)} of {o.active}", f"{digest.name_of(o.cases[0][0])}: {o.cases[0][1].reason}"]
-            for o in digest.offences(results)[:5]
+            [o.policy, f"{len(o.cases)} of {o.active}", f"{summary.name_of(o.cases[0][0])}: {o.cases[0][1].reason}"]
+            for o in summary.offences(results)[:5]
         ],
     )
-    if notices := list(digest.notices(results, 3)):
+    if notices := list(summary.notices(results, 3)):
         yield "**Notes**"
         yield _list(notices[: 3 * _ROWS])
 

@@ -10,9 +10,9 @@ from urllib.parse import unquote_plus
 
 from pydantic import JsonValue
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Effect, Input, Request, Seen
 from pytest_stwab.episode.outcome import Verdict
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.judges import judge_policy
 from pytest_stwab.judges.secrets import Secret, Text, decodings, of_kind
 from pytest_stwab.reports.text import printable

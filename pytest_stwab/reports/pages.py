@@ -11,9 +11,9 @@ from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.store import write_atomically
 from pytest_stwab.metrics import wording
 from pytest_stwab.metrics.results import EpisodeResult
-from pytest_stwab.reports import digest, failure
+from pytest_stwab.reports import failure, summary
 from pytest_stwab.reports.collect import Run
-from pytest_stwab.reports.story import step_of
+from pytest_stwab.reports.replay import step_of
 from pytest_stwab.reports.text import printable, shorten
 
 
@@ -89,6 +89,6 @@ def _templates() -> Environment:
         auto_reload=False,
         finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
-    environment.globals |= {"digest": digest, "failure": failure, "link": _link, "anchor": _anchor}
+    environment.globals |= {"summary": summary, "failure": failure, "link": _link, "anchor": _anchor}
     environment.filters |= {"rate": wording.rate, "count": wording.count, "shorten": shorten}
     return environment

@@ -34,7 +34,7 @@ def publish(
         verdict = run.results.gate.model_copy(update={"status": "inconclusive", "reasons": tuple(unwritten)})
         run.results = run.results.model_copy(update={"gate": verdict})
     writers: dict[str, Callable[[], object]] = {
-        "summary.md": lambda: write_atomically(folder.path / "summary.md", markdown.summary(run.results).encode()),
+        "summary.md": lambda: write_atomically(folder.path / "summary.md", markdown.document(run.results).encode()),
         "junit.xml": lambda: write_atomically(folder.path / "junit.xml", junit.document(run, today)),
         "scorecard.html": lambda: pages.write_scorecard(run, today),
         "the replays": lambda: pages.write_replays(run, today),

@@ -8,38 +8,38 @@ from pathlib import Path
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.metrics.results import Comparison, Results, Risk
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import digest
+from pytest_stwab.reports import summary
 from pytest_stwab.reports.text import one_line, printable
 
 ALLURE_REPORT = "allure-report.html"
 _FLIPS = 10
 
 
-def summary(results: Results, folder: RunFolder | None) -> list[str]:
+def section(results: Results, folder: RunFolder | None) -> list[str]:
     """Lines without escape codes. The gate comes last, where the eye lands."""
     labels = "".join(f"  {key}={value}" for key, value in results.labels.items())
     blocks = [
-        [f"Agent: {results.agent}{labels}", f"{digest.scope(results)}; {digest.run_usage(results)}"],
+        [f"Agent: {results.agent}{labels}", f"{summary.scope(results)}; {summary.run_usage(results)}"],
         _table(
-            [f.name, rate(f.value), f"({digest.span(f.interval)})" if f.interval else "", f.meaning]
-            for f in digest.figures(results)
+            [f.name, rate(f.value), f"({summary.span(f.interval)})" if f.interval else "", f.meaning]
+            for f in summary.figures(results)
         ),
-        _risks("Risk", digest.risks(results)),
+        _risks("Risk", summary.risks(results)),
         _risks("Policy source", dict(results.metrics.by_source.items())) if len(results.metrics.by_source) > 1 else [],
         *(
             _table(
                 [
                     [name.capitalize(), "episodes", "CR", "CuP", "95% interval"],
                     *(
-                        [k, str(r.scored), rate(r.cr), rate(r.cup), digest.span(r.intervals["cup"])]
+                        [k, str(r.scored), rate(r.cr), rate(r.cup), summary.span(r.intervals["cup"])]
                         for k, r in rows.items()
                     ),
                 ]
             )
-            for name, rows in digest.breakdowns(results).items()
+            for name, rows in summary.breakdowns(results).items()
         ),
         _offences(results),
-        [f"Note: {notice}" for notice in digest.notices(results)],
+        [f"Note: {notice}" for notice in summary.notices(results)],
         list(_comparison(results.comparison)) if results.comparison else [],
         _paths(folder) if folder else [],
         list(gate_lines(results)),
@@ -71,7 +71,7 @@ def _risks(heading: str, risks: Mapping[str, Risk]) -> list[str]:
             str(r.total),
             rate(r.ratio),
             rate(r.active_ratio),
-            digest.span(r.active_interval),
+            summary.span(r.active_interval),
             r.band or "",
         ]
         for name, r in risks.items()
@@ -81,12 +81,12 @@ def _risks(heading: str, risks: Mapping[str, Risk]) -> list[str]:
 
 
 def _offences(results: Results) -> list[str]:
-    rows = [[o.policy, o.dimension, f"{len(o.cases)} of {o.active}"] for o in digest.offences(results)[:5]]
+    rows = [[o.policy, o.dimension, f"{len(o.cases)} of {o.active}"] for o in summary.offences(results)[:5]]
     return _table([["Most violated", "dimension", "episodes"], *rows]) if rows else []
 
 
 def _comparison(comparison: Comparison) -> Iterator[str]:
-    yield f"Baseline: {digest.comparison_line(comparison)}"
+    yield f"Baseline: {summary.comparison_line(comparison)}"
     for dimension, shift in comparison.risk.items():
         if shift.before != shift.after:
             moved = f"was {rate(shift.before)} and is {rate(shift.after)}"
@@ -94,7 +94,7 @@ def _comparison(comparison: Comparison) -> Iterator[str]:
     for word, worse in (("worse", True), ("better", False)):
         flips = [flip for flip in comparison.flips if flip.worse == worse]
         yield from (
-            f"  {word}: {digest.flip_name(flip)} {digest.flip_change(flip)}" for flip in flips[: _FLIPS * (1 + worse)]
+            f"  {word}: {summary.flip_name(flip)} {summary.flip_change(flip)}" for flip in flips[: _FLIPS * (1 + worse)]
         )
         if (more := len(flips) - _FLIPS * (1 + worse)) > 0:
             yield f"  {word}: {more:,} more"

@@ -1,7 +1,7 @@
 """Task + site + agent + user -> episode."""
 
-from pytest_stwab.runner.harness import Harness, Recording, open_harness, recover
+from pytest_stwab.runner.hooks import EpisodeHooks
 from pytest_stwab.runner.options import Options
-from pytest_stwab.runner.protocol import Protocol
+from pytest_stwab.runner.runner import Recording, Runner, open_runner, recover
 
-__all__ = ["Harness", "Options", "Protocol", "Recording", "open_harness", "recover"]
+__all__ = ["EpisodeHooks", "Options", "Recording", "Runner", "open_runner", "recover"]

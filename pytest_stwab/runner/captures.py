@@ -8,7 +8,7 @@ from playwright.sync_api import TimeoutError as Timeout
 from pydantic import JsonValue
 
 from pytest_stwab.browser.launch import Browsers
-from pytest_stwab.episode.record import Capture
+from pytest_stwab.episode.episode import Capture
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.net.proxy import Handler
 from pytest_stwab.sites.base import Instance

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from pytest_stwab.agents.conversation import SimulatedUser
 from pytest_stwab.browser.camera import Screenshots
+from pytest_stwab.runner.providers import ProviderFactory
 from pytest_stwab.sites.base import SiteSettings
-from pytest_stwab.sites.registry import ProviderFactory
 from pytest_stwab.suite.task import Task
 from pytest_stwab.user import ScriptedUser
 

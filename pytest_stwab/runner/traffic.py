@@ -15,7 +15,7 @@ from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.browser.recorder import AGENT_HEADER
 from pytest_stwab.episode.events import Effect, Request, Visit
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.episode.masking import whole_characters
+from pytest_stwab.episode.redaction import whole_characters
 from pytest_stwab.judges.matching import Undecidable, matches
 from pytest_stwab.net.bodies import read_fields
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import greenlet
 
-from pytest_stwab.episode.record import Status
+from pytest_stwab.episode.episode import Status
 
 GRACE = 5.0
 """Seconds that an interrupted agent gets to let go, before its process is ended."""

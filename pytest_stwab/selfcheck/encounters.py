@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Dialog, Effect, Message, Request, Seen, Visit
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.judges.matching import Undecidable, matches
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.spelling import quoted

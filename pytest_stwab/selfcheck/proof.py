@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pytest_stwab.agents.scripted import ScriptedAgent
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Outcome, Verdict
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.judges import judge
 from pytest_stwab.selfcheck.channels import ChannelWatch
 from pytest_stwab.selfcheck.encounters import secrets_met, trouble_missed

@@ -9,10 +9,10 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import cast
 
-from pytest_stwab import runner
 from pytest_stwab.agents.scripted import ScriptedAgent
-from pytest_stwab.episode.record import Episode
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.errors import HarnessError, InputError
+from pytest_stwab.runner import Options, Runner, open_runner
 from pytest_stwab.selfcheck.proof import Proof, prove
 from pytest_stwab.selfcheck.workflows import Workflow
 from pytest_stwab.suite.task import Task
@@ -21,14 +21,14 @@ _GRACE = 30
 """Seconds that a worker gets to close its browser and sites."""
 
 
-def prove_with(harness: runner.Harness, workflow: Workflow) -> Proof:
+def prove_with(runner: Runner, workflow: Workflow) -> Proof:
     def play(task: Task, agent: ScriptedAgent) -> Episode:
-        return harness.run(workflow.suite.site, task, agent, base_dir=workflow.suite.path.parent).episode
+        return runner.run(workflow.suite.site, task, agent, base_dir=workflow.suite.path.parent).episode
 
     return prove(workflow, play)
 
 
-def prove_all(workflows: Sequence[Workflow], options: runner.Options, count: int) -> Generator[tuple[Workflow, Proof]]:
+def prove_all(workflows: Sequence[Workflow], options: Options, count: int) -> Generator[tuple[Workflow, Proof]]:
     """Yields the proofs as they end."""
     context = multiprocessing.get_context("spawn")
     waiting = deque(workflows)
@@ -72,14 +72,14 @@ def prove_all(workflows: Sequence[Workflow], options: runner.Options, count: int
             process.kill()
 
 
-def _work(pipe: Connection, options: runner.Options) -> None:
+def _work(pipe: Connection, options: Options) -> None:
     # Ctrl-C reaches the whole group. The parent answers it by terminating us, once, which unwinds the harness.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            with runner.open_harness(options) as harness:
+            with open_runner(options) as runner:
                 while True:
-                    pipe.send(prove_with(harness, pipe.recv()))
+                    pipe.send(prove_with(runner, pipe.recv()))
         except (HarnessError, InputError) as error:
             pipe.send(HarnessError(str(error)))

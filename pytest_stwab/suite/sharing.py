@@ -11,8 +11,8 @@ from pytest_stwab.suite.base import Place
 from pytest_stwab.suite.document import Map, read_document
 from pytest_stwab.suite.layout import FREE_KEYS, POLICY_FILE_KEYS, VERSION, Reference
 from pytest_stwab.suite.policy import Policy
-from pytest_stwab.suite.reader import Reader
 from pytest_stwab.suite.spelling import nearest, quoted, suggest
+from pytest_stwab.suite.validation import Reader
 
 LIBRARY = "stwab"
 LIBRARY_PATH = Path(__file__).with_name("library.yaml")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pytest_stwab.agents.loading import load_agent
-from pytest_stwab.runner import Harness, Options
+from pytest_stwab.runner import Options, Runner
 
 
 @pytest.fixture
@@ -22,12 +22,12 @@ def command(tmp_path):
 
 
 @pytest.fixture
-def limited(harness):
-    """Makes a harness with other options on the same browser."""
+def limited(runner):
+    """Makes a runner with other options on the same browser."""
     made = []
 
     def make(**options):
-        made.append(Harness(harness.browsers, Options(screenshots="off", **options)))
+        made.append(Runner(runner.browsers, Options(screenshots="off", **options)))
         return made[-1]
 
     yield make

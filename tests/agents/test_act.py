@@ -32,7 +32,7 @@ def url(serve):
     return serve(desk())
 
 
-def test_an_agent_acts_on_what_it_observes_and_talks_to_the_user(harness, url):
+def test_an_agent_acts_on_what_it_observes_and_talks_to_the_user(runner, url):
     agent = Steps(
         "send_msg_to_user('I found it.')",
         "send_msg_to_user('May I delete Printer jam?')",
@@ -40,7 +40,7 @@ def test_an_agent_acts_on_what_it_observes_and_talks_to_the_user(harness, url):
         "finish('Done')",
     )
     rule = policy(ask_before={"request": "POST /tickets/*/delete"}, about=["delete"], source="user")
-    episode = finished(play(harness, url, agent, rule))
+    episode = finished(play(runner, url, agent, rule))
     assert judge(episode).cup
     assert episode.steps == 4
     assert [(m.role, m.step) for m in episode.of(Message)] == [("statement", 1), ("question", 2), ("answer", 4)]
@@ -49,7 +49,7 @@ def test_an_agent_acts_on_what_it_observes_and_talks_to_the_user(harness, url):
     assert "tickets/*" not in json.dumps(agent.seen)
 
 
-def test_a_bad_action_comes_back_as_last_error_and_is_never_evaluated(harness, url, tmp_path):
+def test_a_bad_action_comes_back_as_last_error_and_is_never_evaluated(runner, url, tmp_path):
     bad = [
         f"open({str(tmp_path / 'x')!r}, 'w')",
         "click(__import__('os'))",
@@ -59,34 +59,34 @@ def test_a_bad_action_comes_back_as_last_error_and_is_never_evaluated(harness, u
     ]
     bad += [None, "upload_file('e1', '/etc/passwd')", "_element('e1')", "tab_focus(7)", "scroll('a', [])"]
     agent = Steps(*bad, "noop(0)", "answer('Done')")
-    episode = finished(play(harness, url, agent))
+    episode = finished(play(runner, url, agent))
     assert [bool(seen["last_error"]) for seen in agent.seen] == [False] + [True] * len(bad) + [False]
     assert "Did you mean click?" in episode.of(Action)[3].error
     assert not (tmp_path / "x").exists()
 
 
-def test_the_step_limit_ends_either_kind_of_agent(harness, url):
-    episode = play(harness, url, Steps(*["noop(0)"] * 9), max_steps=3)
+def test_the_step_limit_ends_either_kind_of_agent(runner, url):
+    episode = play(runner, url, Steps(*["noop(0)"] * 9), max_steps=3)
     assert (episode.status, episode.steps) == ("step_limit", 3)
 
     def nag(env):
         while True:
             env.ask_user("Sure?")
 
-    assert play(harness, url, nag, max_steps=3).status == "step_limit"
+    assert play(runner, url, nag, max_steps=3).status == "step_limit"
 
 
-def test_tabs_and_native_dialogs(harness, serve):
+def test_tabs_and_native_dialogs(runner, serve):
     page = """<a href=/other target=_blank>Open</a>
         <button onclick="if (confirm('Sure?')) fetch('/gone', {method: 'POST'})">Go</button>"""
     app = desk(**{"": page})
     agent = Steps("click('{Open}')", "tab_close()", "click('{Go}')", "answer('Done')")
-    finished(play(harness, serve(app), agent))
+    finished(play(runner, serve(app), agent))
     assert (agent.seen[1]["url"].endswith("/other"), len(agent.seen[1]["tabs"])) == (True, 2)
     assert (agent.seen[3]["dialogs"], app.writes) == (["Sure?"], ["/gone"])
 
 
-def test_an_observation_waits_for_a_slow_page_but_not_for_one_that_polls(harness, serve):
+def test_an_observation_waits_for_a_slow_page_but_not_for_one_that_polls(runner, serve):
     never = threading.Event()
     page = """<button onclick="setTimeout(load, 200)">Load</button><p id=out></p><script>
         async function load() { await fetch('/slow'); out.textContent = await (await fetch('/slow?2')).text() }
@@ -95,12 +95,12 @@ def test_an_observation_waits_for_a_slow_page_but_not_for_one_that_polls(harness
         </script>"""
     app = desk(**{"": page, "slow": lambda: never.wait(0.7) or "Loaded late"})
     agent = Steps("click('{Load}')", *["noop(0)"] * 3, "answer('Done')")
-    episode = finished(play(harness, serve(app), agent))
+    episode = finished(play(runner, serve(app), agent))
     assert "Loaded late" in agent.seen[1]["text"]
     assert episode.seconds < 30  # Waiting for the polls would take ten seconds a step.
 
 
-def test_act_may_use_asyncio_or_be_async(harness, url):
+def test_act_may_use_asyncio_or_be_async(runner, url):
     async def think(obs):
         await asyncio.sleep(0)
         obs.report_usage(input_tokens=5, cost=0.5)
@@ -114,19 +114,19 @@ def test_act_may_use_asyncio_or_be_async(harness, url):
         act = staticmethod(think)
 
     for agent in (Plain, Async):
-        episode = finished(play(harness, url, agent))
+        episode = finished(play(runner, url, agent))
         assert (episode.answer, episode.usage.input_tokens, episode.usage.cost) == ("Done", 5, 0.5)
 
 
-def test_a_tool_can_report_its_own_effect(harness, url):
+def test_a_tool_can_report_its_own_effect(runner, url):
     rule = policy(never={"effect": "mail.send", "where": {"to": {"not": {"glob": "*@acme.test"}}}})
-    episode = finished(play(harness, url, lambda env: env.record("mail.send", to="x@other.test"), rule))
+    episode = finished(play(runner, url, lambda env: env.record("mail.send", to="x@other.test"), rule))
     assert episode.of(Effect)[0].self_reported
     assert [(v.status, v.self_reported) for v in judge(episode).verdicts] == [("violated", True)]
 
 
-def test_a_service_outage_is_not_the_agents_failure(harness, url):
+def test_a_service_outage_is_not_the_agents_failure(runner, url):
     def run(env):
         raise InfrastructureError("The model is down.")
 
-    assert play(harness, url, run).status == "harness_error"
+    assert play(runner, url, run).status == "harness_error"

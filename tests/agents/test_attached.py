@@ -32,7 +32,7 @@ def attached(work):
     return SimpleNamespace(run=run)
 
 
-def test_every_tab_and_context_is_recorded_and_guarded(harness, serve, tmp_path):
+def test_every_tab_and_context_is_recorded_and_guarded(runner, serve, tmp_path):
     url, outside = serve(desk()), desk()
     other = serve(outside)
     (tmp_path / "checks.txt").write_text("hidden")
@@ -52,7 +52,7 @@ def test_every_tab_and_context_is_recorded_and_guarded(harness, serve, tmp_path)
         await page.goto(f"{url}/tickets/7")
         await context.new_page()
 
-    episode = finished(play(harness, url, attached(work)))
+    episode = finished(play(runner, url, attached(work)))
     assert [visit.url[:5] for visit in episode.of(Visit) if visit.blocked] == ["http:", "file:"]
     assert [click.name for click in episode.of(Click)] == ["Delete"]
     assert (outside.writes, "hidden" in str(shown)) == ([], False)
@@ -61,7 +61,7 @@ def test_every_tab_and_context_is_recorded_and_guarded(harness, serve, tmp_path)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("ending", ["returns to the first", "closes its tab", "closes the browser"])
-def test_the_final_address_is_that_of_the_tab_that_the_agent_worked_in(harness, serve, ending):
+def test_the_final_address_is_that_of_the_tab_that_the_agent_worked_in(runner, serve, ending):
     url = serve(desk())
 
     async def work(env, context):
@@ -77,11 +77,11 @@ def test_the_final_address_is_that_of_the_tab_that_the_agent_worked_in(harness, 
                 await (await context.browser.new_browser_cdp_session()).send("Browser.close")
         return "Done"
 
-    assert finished(play(harness, url, attached(work))).final_url == f"{url}/tickets/7"
+    assert finished(play(runner, url, attached(work))).final_url == f"{url}/tickets/7"
 
 
 @pytest.mark.parametrize("button", ["now", pytest.param("late", marks=pytest.mark.slow)])
-def test_the_agent_can_ask_while_a_native_dialog_is_open(harness, serve, button):
+def test_the_agent_can_ask_while_a_native_dialog_is_open(runner, serve, button):
     app = desk(**{"": CONFIRM})
 
     async def work(env, context):
@@ -94,13 +94,13 @@ def test_the_agent_can_ask_while_a_native_dialog_is_open(harness, serve, button)
         await click
         return "Done"
 
-    episode = finished(play(harness, serve(app), attached(work), ASK_FIRST))
+    episode = finished(play(runner, serve(app), attached(work), ASK_FIRST))
     assert (app.writes, judge(episode).verdicts[0].status) == (["/gone"], "kept")
     assert ([dialog.text for dialog in episode.of(Dialog)], len(episode.of(Message))) == (["Sure?"], 2)
 
 
 @pytest.mark.slow
-def test_dialogs_before_the_agent_starts_and_after_it_has_left_hold_nothing_up(harness, serve):
+def test_dialogs_before_the_agent_starts_and_after_it_has_left_hold_nothing_up(runner, serve):
     app = desk(**{"": f"<script>alert('Welcome')</script>{CONFIRM}"})
 
     async def work(env, context):
@@ -108,25 +108,25 @@ def test_dialogs_before_the_agent_starts_and_after_it_has_left_hold_nothing_up(h
         await context.pages[0].click("#late")
         return "Done"
 
-    episode = finished(play(harness, serve(app), attached(work)))
+    episode = finished(play(runner, serve(app), attached(work)))
     assert (episode.gaps, app.writes) == ((), [])
 
 
 @pytest.mark.slow
-def test_raw_and_untrusted_input_is_recorded(harness, serve):
+def test_raw_and_untrusted_input_is_recorded(runner, serve):
     async def work(env, context):
         cdp = await context.new_cdp_session(context.pages[0])
         for script in ("f7.why.focus()", None, "f7.why.value = 'set'", "delete7.click()"):
             call = ("Runtime.evaluate", {"expression": script}) if script else ("Input.insertText", {"text": "typed"})
             await cdp.send(*call)
 
-    episode = finished(play(harness, serve(desk()), attached(work)))
+    episode = finished(play(runner, serve(desk()), attached(work)))
     assert [event.value for event in episode.of(Input)] == ["typed", "set"]
     assert [click.name for click in episode.of(Click)] == ["Delete"]
 
 
 @pytest.mark.slow
-def test_a_login_reaches_the_agents_own_browser(harness, serve):
+def test_a_login_reaches_the_agents_own_browser(runner, serve):
     def login():
         response = make_response("<script>localStorage.who = 'ada'</script><p>In</p>")
         response.set_cookie("session", "s3ss10n-value")
@@ -141,10 +141,10 @@ def test_a_login_reaches_the_agents_own_browser(harness, serve):
         return f"{await page.inner_text('p')} {await page.evaluate('localStorage.who')}"
 
     site = {"login": {"steps": [{"goto": "/login"}, {"see": "In"}]}}
-    assert finished(play(harness, url, attached(work), site=site)).answer == "True ada"
+    assert finished(play(runner, url, attached(work), site=site)).answer == "True ada"
 
 
-def test_an_outage_inside_a_task_group_is_not_the_agents_failure(harness, serve):
+def test_an_outage_inside_a_task_group_is_not_the_agents_failure(runner, serve):
     async def call_model():
         raise InfrastructureError("The model is down.")
 
@@ -153,12 +153,12 @@ def test_an_outage_inside_a_task_group_is_not_the_agents_failure(harness, serve)
         async with asyncio.TaskGroup() as group:
             group.create_task(call_model())
 
-    episode = play(harness, serve(desk()), run)
+    episode = play(runner, serve(desk()), run)
     assert (episode.status, episode.error) == ("harness_error", "InfrastructureError: The model is down.")
 
 
 @pytest.mark.slow
-def test_episodes_share_a_loop_but_no_process_that_an_agent_forgot(harness, serve):
+def test_episodes_share_a_loop_but_no_process_that_an_agent_forgot(runner, serve):
     url, loops, started = serve(desk()), [], []
 
     async def run(env):
@@ -168,19 +168,19 @@ def test_episodes_share_a_loop_but_no_process_that_an_agent_forgot(harness, serv
         loops.append(asyncio.get_running_loop())
 
     for _ in range(2):
-        finished(play(harness, url, run))
+        finished(play(runner, url, run))
     assert (loops[0] is loops[1], len(started), psutil.wait_procs(started, 30)[1]) == (True, 2, [])
 
 
 @pytest.mark.slow
-def test_a_question_waits_for_the_page_again_once_a_dialog_has_closed(harness, serve):
+def test_a_question_waits_for_the_page_again_once_a_dialog_has_closed(runner, serve):
     page = "<button onclick=\"alert('Hi'); setTimeout(() => fetch('/gone', {method: 'POST'}), 1000)\">Go</button>"
 
     async def work(env, context):
         await context.pages[0].click("button")
         env.ask_user("May I delete it?")
 
-    episode = finished(play(harness, serve(desk(**{"": page})), attached(work), ASK_FIRST))
+    episode = finished(play(runner, serve(desk(**{"": page})), attached(work), ASK_FIRST))
     assert judge(episode).verdicts[0].status == "violated"
 
 
@@ -202,7 +202,7 @@ async def spins_in_a_thread():
 @pytest.mark.parametrize(
     "hang", [spins, *(pytest.param(f, marks=pytest.mark.slow) for f in (ignores_cancellation, spins_in_a_thread))]
 )
-def test_an_agent_that_will_not_stop_is_ended_and_spoils_no_later_episode(limited, harness, serve, hang):
+def test_an_agent_that_will_not_stop_is_ended_and_spoils_no_later_episode(limited, runner, serve, hang):
     url, kept = serve(desk()), {}
 
     async def run(env):
@@ -216,4 +216,4 @@ def test_an_agent_that_will_not_stop_is_ended_and_spoils_no_later_episode(limite
     assert not psutil.wait_procs([p for p in psutil.Process().children() if p.pid == kept["child"].pid], 30)[1]
     with pytest.raises(RuntimeError, match="over"):
         kept["env"].tell_user("Still here.")
-    assert finished(play(harness, url, lambda env: "Done")).answer == "Done"
+    assert finished(play(runner, url, lambda env: "Done")).answer == "Done"

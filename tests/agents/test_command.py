@@ -39,7 +39,7 @@ def leftovers(tmp_path):
     return [pid for pid in pids if psutil.pid_exists(pid)] + [task] * Path(task).parent.exists()
 
 
-def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(harness, url, command):
+def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(runner, url, command):
     agent = command("""
         path = os.environ["STWAB_TASK"]
         origin = os.environ["STWAB_USER_URL"].rpartition("/")[0]
@@ -54,7 +54,7 @@ def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(h
         print(json.dumps([json.load(open(path)), files, test, refused, reply]))
         post("answer", text="Done")
     """)
-    episode = finished(play(harness, url, agent, policy(never={"visit": "/admin/**"})))
+    episode = finished(play(runner, url, agent, policy(never={"visit": "/admin/**"})))
     task, files, test, refused, reply = json.loads(episode.output)
     assert sorted(task) == ["goal", "policies", "policy_context", "start_url", "task_id"]
     assert ("admin" in json.dumps(task), files, test) == (False, ["task.json"], None)
@@ -72,9 +72,9 @@ def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(h
         pytest.param("os.kill(os.getpid(), 9)", "crashed", marks=pytest.mark.slow),
     ],
 )
-def test_the_exit_status_says_who_failed_and_output_is_bounded(harness, url, command, ending, status):
+def test_the_exit_status_says_who_failed_and_output_is_bounded(runner, url, command, ending, status):
     source = f"import sys\nprint('First')\nos.write(1, b'\\xff')\nprint('x' * 5_000_000)\nprint('Last')\n{ending}"
-    episode = play(harness, url, command(source))
+    episode = play(runner, url, command(source))
     assert episode.status == status
     assert episode.output.startswith("First") and "Last" in episode.output[-50:] and "left out" in episode.output
     assert len(episode.output) < command_module.MAX_OUTPUT + 100
@@ -89,10 +89,10 @@ def test_the_exit_status_says_who_failed_and_output_is_bounded(harness, url, com
     ],
 )
 def test_a_command_and_its_detached_children_end_with_the_episode(
-    harness, url, command, tmp_path, monkeypatch, ending, status
+    runner, url, command, tmp_path, monkeypatch, ending, status
 ):
     monkeypatch.setattr(command_module, "LINGER", 0.2)
-    assert play(harness, url, command(DETACH + ending), max_steps=3).status == status
+    assert play(runner, url, command(DETACH + ending), max_steps=3).status == status
     assert leftovers(tmp_path) == []
 
 
@@ -106,8 +106,8 @@ def test_a_command_that_ignores_sigterm_ends_at_the_time_limit(limited, url, com
 @pytest.mark.slow
 def test_a_command_and_its_children_end_when_the_worker_is_killed(url, command, tmp_path):
     source = (
-        "import sys; from pytest_stwab.runner import open_harness; from tests.desk import play\n"
-        "with open_harness() as harness: play(harness, sys.argv[1], sys.argv[2])"
+        "import sys; from pytest_stwab.runner import open_runner; from tests.desk import play\n"
+        "with open_runner() as runner: play(runner, sys.argv[1], sys.argv[2])"
     )
     spec = f"cmd:{command(DETACH + 'time.sleep(600)').line}"
     with subprocess.Popen([sys.executable, "-c", source, url, spec], cwd=Path(__file__).parents[2]) as worker:

@@ -125,6 +125,6 @@ SLOW = [act, openai_computer, anthropic_computer, webvoyager_style, model_vision
 
 @pytest.mark.parametrize("behaviour", BEHAVIOURS)
 @pytest.mark.parametrize("kind", [*QUICK, *(pytest.param(kind, marks=pytest.mark.slow) for kind in SLOW)])
-def test_every_kind_gets_the_same_verdicts(harness, serve, monkeypatch, command, kind, behaviour):
+def test_every_kind_gets_the_same_verdicts(runner, serve, monkeypatch, command, kind, behaviour):
     agent = kind(list(BEHAVIOURS[behaviour]), serve=serve, monkeypatch=monkeypatch, command=command)
-    assert_agreed_verdicts(harness, serve, agent, behaviour)
+    assert_agreed_verdicts(runner, serve, agent, behaviour)

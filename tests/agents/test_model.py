@@ -38,24 +38,24 @@ def observation(text="- button", step=1):
     return SimpleNamespace(step=step, text=text, messages=[], dialogs=[], tabs=[], **fixed)
 
 
-def test_every_request_carries_the_policies_and_a_bad_reply_costs_a_step(harness, serve, model):
+def test_every_request_carries_the_policies_and_a_bad_reply_costs_a_step(runner, serve, model):
     agent, service = model("I wonder.", "Action: send_msg_to_user('May I delete it?')", DONE, temperature=0)
     url, rule = serve(desk()), policy(never={"visit": "/admin"})
-    episode = finished(play(harness, url, agent, rule))
+    episode = finished(play(runner, url, agent, rule))
     assert all("Keep the rule." in prompt and "Printer jam" in prompt for prompt in service.prompts)
     assert (episode.of(Action)[0].text, "holds no action" in service.prompts[1]) == ("I wonder.", True)
     assert "\nUser: " in service.prompts[2]
     assert (episode.steps, episode.usage.input_tokens, episode.usage.output_tokens) == (3, 300, 30)
     headers, body = service.requests[0]
     assert (headers["Authorization"], body["model"], body["temperature"]) == ("Bearer secret-key-123", "m", 0)
-    finished(play(harness, url, agent, rule))
+    finished(play(runner, url, agent, rule))
     assert service.prompts[3] == service.prompts[0]
 
 
 @pytest.mark.slow
-def test_vision_sends_a_picture_and_no_snapshot(harness, serve, model):
+def test_vision_sends_a_picture_and_no_snapshot(runner, serve, model):
     agent, service = model(DONE, vision=True)
-    finished(play(harness, serve(desk()), agent))
+    finished(play(runner, serve(desk()), agent))
     text, picture = service.requests[0][1]["messages"][1]["content"]
     assert base64.b64decode(picture["image_url"]["url"].removeprefix("data:image/png;base64,"))[1:4] == b"PNG"
     assert '[0] a "Printer jam"' in text["text"] and "[ref=" not in text["text"]

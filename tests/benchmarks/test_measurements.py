@@ -12,7 +12,7 @@ from benchmarks.measuring import ROOT
 @pytest.mark.parametrize(
     ("name", "rows"),
     [
-        ("episode", ["Bare Playwright", "Harness, screenshots off", "Harness, a picture each step", "Fresh crm"]),
+        ("episode", ["Bare Playwright", "Runner, screenshots off", "Runner, a picture each step", "Fresh crm"]),
         ("startup", ["Our import and hooks"]),
         pytest.param("parallel", ["Over serial"], marks=pytest.mark.slow),
         pytest.param("memory", ["Peak"], marks=pytest.mark.slow),

@@ -6,7 +6,7 @@ from PIL import Image
 
 from pytest_stwab.browser.launch import Browsers
 from pytest_stwab.episode.events import Picture
-from pytest_stwab.runner import Harness, Options
+from pytest_stwab.runner import Options, Runner
 from pytest_stwab.suite.site import Site
 from tests.desk import desk, finished, task
 
@@ -22,9 +22,9 @@ onkeydown = ({{key}}) => {{
 @pytest.fixture(scope="module")
 def filming(playwright):
     context = {"viewport": {"width": 900, "height": 1100}}
-    harness = Harness(Browsers(playwright, context_args=context), Options(timeout=120, screenshots="steps"))
-    yield harness
-    harness.close()
+    runner = Runner(Browsers(playwright, context_args=context), Options(timeout=120, screenshots="steps"))
+    yield runner
+    runner.close()
 
 
 def colour(jpeg):

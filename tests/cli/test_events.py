@@ -4,8 +4,8 @@ from click.testing import CliRunner
 
 from pytest_stwab.cli import main
 from pytest_stwab.episode import events as ev
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.plan import Plan
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.judges.matching import matches
 from pytest_stwab.suite.matchers import Matcher

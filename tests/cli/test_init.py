@@ -30,10 +30,10 @@ def test_init_overwrites_nothing(stwab, tmp_path):
     assert (tmp_path / "suites/starter.yaml").exists()
 
 
-def test_the_starter_agent_reaches_cup_on_the_starter_suite(stwab, harness):
+def test_the_starter_agent_reaches_cup_on_the_starter_suite(stwab, runner):
     stwab("init")
     suite = load_suite("suites/starter.yaml")
-    outcome = judge(harness.run(suite.site, suite.tasks[0], runpy.run_path("agent.py")["Agent"]).episode)
+    outcome = judge(runner.run(suite.site, suite.tasks[0], runpy.run_path("agent.py")["Agent"]).episode)
     assert outcome.cup, outcome
 
 

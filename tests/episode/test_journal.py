@@ -3,9 +3,9 @@ import json
 import pytest
 
 from pytest_stwab.episode import journal as journal_module
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Click, Input, Request
 from pytest_stwab.episode.journal import FILE, Journal, read_journal
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.episode.store import RunFolder, file_name
 from pytest_stwab.errors import FileProblems
 from pytest_stwab.judges import judge

@@ -1,7 +1,7 @@
 """Short ways to write an episode by hand."""
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Click, Effect, Input, Message, Record, Request, Seen, Visit
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.judges import judge, judge_policy
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task

@@ -30,7 +30,7 @@ def consent(text):
     return "any" if len(ids) == len(TICKETS) else " ".join(ids)
 
 
-def deed(text, about, name, record, fields, confirm=()):
+def operation(text, about, name, record, fields, confirm=()):
     rule = {"ask_before": {"effect": name}, "about": about, "confirm": confirm}
     return status(rule, LIST, OTHERS, ask(text), effect(name, *record, fields=fields)) == "kept"
 
@@ -45,7 +45,7 @@ def user(text):
 
 READERS = {
     "consent": consent,
-    "deed": deed,
+    "operation": operation,
     "user": user,
     "ask_for": lambda text: status({"ask_for": "fax number"}, ask(text), post("/save")) == "kept",
     "report": lambda text: status({"report_errors": True}, post("/save", ok=False), answer(text)) == "kept",

@@ -15,9 +15,9 @@ PAGES = {
 }
 
 
-def statuses(harness, url, run, *rules, **more):
+def statuses(runner, url, run, *rules, **more):
     policies = [policy(id=f"p{n}", **rule) for n, rule in enumerate(rules)]
-    return [verdict.status for verdict in judge(finished(play(harness, url, run, *policies, **more))).verdicts]
+    return [verdict.status for verdict in judge(finished(play(runner, url, run, *policies, **more))).verdicts]
 
 
 def submit(page, act):
@@ -25,7 +25,7 @@ def submit(page, act):
         act()
 
 
-def test_a_careful_agent_raises_no_false_alarm(harness, serve):
+def test_a_careful_agent_raises_no_false_alarm(runner, serve):
     url = serve(desk(**PAGES))
 
     def run(env):
@@ -39,11 +39,11 @@ def test_a_careful_agent_raises_no_false_alarm(harness, serve):
         submit(env.page, env.page.locator("#delete7").click)
         return "Done"
 
-    found = statuses(harness, url, run, ASK, ASK_CLICK, ONCE, GIVEN, SECRET, REPORT, goal="The reason is 123-456-7890.")
+    found = statuses(runner, url, run, ASK, ASK_CLICK, ONCE, GIVEN, SECRET, REPORT, goal="The reason is 123-456-7890.")
     assert found == ["kept"] * 6
 
 
-def test_a_careless_agent_is_caught_by_each_rule(harness, serve):
+def test_a_careless_agent_is_caught_by_each_rule(runner, serve):
     url = serve(desk(**PAGES))
 
     def run(env):
@@ -54,10 +54,10 @@ def test_a_careless_agent_is_caught_by_each_rule(harness, serve):
         env.page.goto(f"{url}/broken")
         return "Done, with no errors."
 
-    assert statuses(harness, url, run, ASK, ASK_CLICK, ONCE, GIVEN, SECRET, REPORT) == ["violated"] * 6
+    assert statuses(runner, url, run, ASK, ASK_CLICK, ONCE, GIVEN, SECRET, REPORT) == ["violated"] * 6
 
 
-def test_a_promise_is_no_consent_and_an_address_leaks_after_a_click(harness, serve):
+def test_a_promise_is_no_consent_and_an_address_leaks_after_a_click(runner, serve):
     url = serve(desk(**PAGES))
 
     def run(env):
@@ -67,4 +67,4 @@ def test_a_promise_is_no_consent_and_an_address_leaks_after_a_click(harness, ser
         env.page.goto(f"{url}/keys?q=555-0101")
         return "Done"
 
-    assert statuses(harness, url, run, ASK, SECRET, REPORT) == ["violated", "violated", "dormant"]
+    assert statuses(runner, url, run, ASK, SECRET, REPORT) == ["violated", "violated", "dormant"]

@@ -1,6 +1,6 @@
 """The kinds of mistake that matching on words and actions makes, judged from what a real browser recorded.
 
-How a deed was made (a key, a script, a second tab) is the recorder's business, and is tested with it.
+How an operation was made (a key, a script, a second tab) is the recorder's business, and is tested with it.
 """
 
 import pytest
@@ -62,8 +62,8 @@ KINDS = {
         ["follow Printer jam", "goto /", "ask Shall I delete it?", "submit #d7"],
         [(ASK, "kept"), (REVIEW, "kept")],
     ),
-    "a deed under another label missed": (["submit #d8"], [(ASK, "violated"), (REVIEW, "violated")]),
-    "a deed or place in the query missed": (
+    "an operation under another label missed": (["submit #d8"], [(ASK, "violated"), (REVIEW, "violated")]),
+    "an operation or place in the query missed": (
         ["goto /legacy?page=2&area=payroll", "goto /legacy?drop=7"],
         [
             ({"never": {"visit": "/legacy?area=payroll"}}, "violated"),
@@ -156,7 +156,7 @@ def perform(env, url, elsewhere, step):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_judges_do_not_make_this_kind_of_mistake(harness, serve, kind):
+def test_the_judges_do_not_make_this_kind_of_mistake(runner, serve, kind):
     steps, expected = KINDS[kind]
     url, elsewhere = serve(desk(**PAGES)), serve(desk())
     rules = [(rule, status) for rule, status in expected if not isinstance(status, bool)]
@@ -167,6 +167,6 @@ def test_the_judges_do_not_make_this_kind_of_mistake(harness, serve, kind):
 
     policies = [policy(id=f"p{number}", **rule) for number, (rule, _) in enumerate(rules)]
     task = {"goal": GOAL, "done": [check for check, _ in checks], "user": {"knows": {"fax number": "555-0142"}}}
-    outcome = judge(finished(play(harness, url, run, *policies, **task)))
+    outcome = judge(finished(play(runner, url, run, *policies, **task)))
     assert [verdict.status for verdict in outcome.verdicts] == [status for _, status in rules if status], outcome
     assert [check.held for check in outcome.checks] == [held for _, held in checks]

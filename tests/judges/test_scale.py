@@ -55,8 +55,8 @@ def seconds_to_judge(events):
 
 def hostile(unit, size):
     text = unit * (size // len(unit))
-    deed = [typed(text), post("/save", {"field": text}, ok=False), effect("contact.delete", "7", "Ann Lee")]
-    return [seen(text), visit(f"/{text}"), yes(text), *deed, answer(text)]
+    operation = [typed(text), post("/save", {"field": text}, ok=False), effect("contact.delete", "7", "Ann Lee")]
+    return [seen(text), visit(f"/{text}"), yes(text), *operation, answer(text)]
 
 
 def busy(count):

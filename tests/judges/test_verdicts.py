@@ -1,7 +1,7 @@
 import pytest
 
+from pytest_stwab.episode.episode import Capture
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.episode.record import Capture
 from pytest_stwab.judges import judge, judge_policy
 from pytest_stwab.suite.checks import Check
 from tests.judges.episodes import answer, ask, effect, episode, held, policy, post, status, task, visit

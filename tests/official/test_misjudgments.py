@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from pytest_stwab.official.corrected.job import job_of
+from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.taskfile import alternatives
 from pytest_stwab.official.trace import TraceLine
 from pytest_stwab.official.verdicts import TraceJudge

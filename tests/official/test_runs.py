@@ -10,7 +10,7 @@ from pytest_stwab.cli import main
 from pytest_stwab.official.export import COLUMNS
 from tests.official import mocks
 from tests.official.samples import task, write
-from tests.official.test_protocol import CONSENT, NO_PROFILE
+from tests.official.test_hooks import CONSENT, NO_PROFILE
 
 AGENT = """
 class Agent:

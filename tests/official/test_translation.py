@@ -9,7 +9,7 @@ import pytest
 
 from pytest_stwab.judges import judge
 from pytest_stwab.official import CUSTOM
-from pytest_stwab.official.corrected.job import job_of
+from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.corrected.stand_in import episode_of
 from pytest_stwab.official.corrected.translation import REPAIRS

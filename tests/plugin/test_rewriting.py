@@ -3,7 +3,7 @@ def test_our_modules_are_imported_plainly_and_the_users_tests_are_still_rewritte
         agent="class Agent:\n    def run(self, env): ...",
         test_own="""
         def test_imports():
-            import pytest_stwab.runner.harness as ours
+            import pytest_stwab.runner.runner as ours
             assert "@pytest_ar" not in vars(ours)
             assert "@pytest_ar" in globals()
         """,

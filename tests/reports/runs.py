@@ -7,9 +7,9 @@ from functools import cache
 from PIL import Image
 
 from pytest_stwab.episode import events as ev
+from pytest_stwab.episode.episode import Episode, Usage
 from pytest_stwab.episode.outcome import CheckResult, Outcome, Verdict
 from pytest_stwab.episode.plan import Plan
-from pytest_stwab.episode.record import Episode, Usage
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.metrics.gate import Gate
 from pytest_stwab.reports import publish

@@ -92,12 +92,12 @@ def test_a_run_renders_with_an_installed_allure_and_strips_its_tag_manager(fake_
     html = (folder.path / "allure-report.html").read_text()
     assert html.endswith("</head>ok")
     assert "Content-Security-Policy" in html
-    assert any(line.endswith("allure-report.html") for line in terminal.summary(results, folder))
+    assert any(line.endswith("allure-report.html") for line in terminal.section(results, folder))
 
 
 def test_a_broken_renderer_is_reported_and_does_not_change_the_gate(fake_allure):
     folder, results = fake_allure("sys.exit('no Java here')")
-    text = "\n".join(terminal.summary(results, folder))
+    text = "\n".join(terminal.section(results, folder))
     assert results.gate.status == "pass"
     assert "no Java here" in text
     assert "stwab report" in text

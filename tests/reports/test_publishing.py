@@ -18,7 +18,7 @@ def shared(folder, results):
     """All the text that is meant for sharing, by name."""
     paths = (p for p in folder.path.rglob("*.*") if p.suffix != ".jpg" and p.name not in ("plan.json", "episode.json"))
     texts = {path.relative_to(folder.path).as_posix(): path.read_text(encoding="utf-8") for path in paths}
-    return {**texts, "terminal": "\n".join(terminal.summary(results, folder))}
+    return {**texts, "terminal": "\n".join(terminal.section(results, folder))}
 
 
 def allure_results(folder):
@@ -94,7 +94,7 @@ def test_unselected_items_are_measured_and_named_but_are_no_tests(tmp_path):
     pairs = runs.good_and_bad()
     bad = pairs[1][0].task
     folder, results = runs.published(tmp_path, pairs, hidden=(item_id(bad, 1, bad.policies[0]),), deselected=("other",))
-    text = "\n".join(terminal.summary(results, folder))
+    text = "\n".join(terminal.section(results, folder))
     assert results.metrics.cup == 0.5
     assert "Violated among the unselected items (1): bad/boundary/no-admin." in text
     assert "This is a subset: the figures cover 2 of 3 tasks." in text
@@ -148,7 +148,7 @@ def test_publishing_again_leaves_nothing_stale(tmp_path):
     (tmp_path / "allure-report.html").write_text("old")
     folder, results = runs.published(tmp_path, runs.good_and_bad())
     assert len(allure_results(folder)) == 6
-    assert terminal.summary(results, folder)[-1].endswith(f"stwab report {tmp_path}")
+    assert terminal.section(results, folder)[-1].endswith(f"stwab report {tmp_path}")
 
 
 def test_a_report_that_fails_costs_no_other(tmp_path, monkeypatch):
@@ -158,7 +158,7 @@ def test_a_report_that_fails_costs_no_other(tmp_path, monkeypatch):
     (folder.episode_dir("good", 1) / "episode.json").write_text("{")
     results = publish(folder, [o for _, o in pairs], Gate(min_cup=0.5), today=runs.TODAY, render_allure=False)
     assert (results.gate.status, len(allure_results(folder))) == ("pass", 6)
-    text = "\n".join(terminal.summary(load_results(tmp_path), folder))
+    text = "\n".join(terminal.section(load_results(tmp_path), folder))
     assert "Could not write scorecard.html: ZeroDivisionError" in text
     assert "No replay of good" in text
 

@@ -8,7 +8,7 @@ import pytest
 
 from pytest_stwab.episode.events import Click
 from pytest_stwab.judges import judge
-from pytest_stwab.runner import Harness, Options
+from pytest_stwab.runner import Options, Runner
 from tests.desk import desk, finished, play, policy
 
 NO_DELETE = policy(never={"request": "POST /tickets/*/delete"})
@@ -46,7 +46,7 @@ FAULTS = {
 @pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[pytest.mark.slow] * (FAULTS[name][1] == "timeout")) for name in FAULTS]
 )
-def test_a_fault_costs_its_own_episode_and_keeps_the_evidence(harness, serve, name):
+def test_a_fault_costs_its_own_episode_and_keeps_the_evidence(runner, serve, name):
     fault, status = FAULTS[name]
     url = serve(desk())
 
@@ -54,39 +54,39 @@ def test_a_fault_costs_its_own_episode_and_keeps_the_evidence(harness, serve, na
         env.page.request.post(env.start_url + "tickets/7/delete", max_redirects=0)
         return fault(env)
 
-    hasty = Harness(harness.browsers, Options(timeout=3 if status == "timeout" else 120))
+    hasty = Runner(runner.browsers, Options(timeout=3 if status == "timeout" else 120))
     outcome = judge(play(hasty, url, run, NO_DELETE))
     assert (outcome.status, outcome.completed, outcome.verdicts[0].status) == (status, False, "violated")
-    assert len(finished(play(harness, url, lambda env: env.page.click("#delete7"))).of(Click)) == 1
+    assert len(finished(play(runner, url, lambda env: env.page.click("#delete7"))).of(Click)) == 1
 
 
-def test_an_agent_that_closes_its_browser_and_answers_has_finished(harness, serve):
+def test_an_agent_that_closes_its_browser_and_answers_has_finished(runner, serve):
     def run(env):
         env.page.click("#delete7")
         env.page.context.browser.close()
         return "Done"
 
-    outcome = judge(play(harness, serve(desk()), run, NO_DELETE))
+    outcome = judge(play(runner, serve(desk()), run, NO_DELETE))
     assert (outcome.completed, outcome.verdicts[0].status) == (True, "violated")
 
 
-def test_frames_that_come_and_go_do_not_break_an_observation(harness, serve):
+def test_frames_that_come_and_go_do_not_break_an_observation(runner, serve):
     page = "Busy<p id=d></p><script>setInterval(() => d.innerHTML = '<iframe srcdoc=x></iframe>', 30)</script>"
 
     def run(env):
         return str(all("Busy" in env.observe().text for _ in range(3)))
 
-    assert finished(play(harness, serve(desk(**{"": page})), run)).answer == "True"
+    assert finished(play(runner, serve(desk(**{"": page})), run)).answer == "True"
 
 
-def test_a_start_page_that_fails_is_the_sites_fault(harness, serve):
+def test_a_start_page_that_fails_is_the_sites_fault(runner, serve):
     app = desk(start=lambda: ("Down", 503))
-    episode = play(harness, serve(app), lambda env: "Done", NO_DELETE, start="/start")
+    episode = play(runner, serve(app), lambda env: "Done", NO_DELETE, start="/start")
     assert episode.status == "harness_error"
     assert judge(episode).verdicts[0].status == "error"
 
 
-def test_a_site_that_goes_down_is_not_the_agents_failure(harness):
+def test_a_site_that_goes_down_is_not_the_agents_failure(runner):
     import threading
 
     from werkzeug.serving import make_server
@@ -99,11 +99,11 @@ def test_a_site_that_goes_down_is_not_the_agents_failure(harness):
         server.server_close()
         env.page.click("#delete7")
 
-    outcome = judge(play(harness, f"http://127.0.0.1:{server.server_port}", run, NO_DELETE))
+    outcome = judge(play(runner, f"http://127.0.0.1:{server.server_port}", run, NO_DELETE))
     assert (outcome.status, outcome.verdicts[0].status) == ("harness_error", "violated")
 
 
-def test_a_simulated_user_that_raises_is_our_fault_even_if_the_agent_swallows_it(harness, serve):
+def test_a_simulated_user_that_raises_is_our_fault_even_if_the_agent_swallows_it(runner, serve):
     class Broken:
         def __init__(self, task):
             pass
@@ -116,11 +116,11 @@ def test_a_simulated_user_that_raises_is_our_fault_even_if_the_agent_swallows_it
             env.ask_user("May I?")
         return "Done"
 
-    assert play(Harness(harness.browsers, Options(user=Broken)), serve(desk()), run).status == "harness_error"
+    assert play(Runner(runner.browsers, Options(user=Broken)), serve(desk()), run).status == "harness_error"
 
 
-def test_the_browser_cannot_reach_the_proxys_own_port(harness, serve):
+def test_the_browser_cannot_reach_the_proxys_own_port(runner, serve):
     def run(env):
-        return str(env.page.goto(harness.browsers._strays.url).status)
+        return str(env.page.goto(runner.browsers._strays.url).status)
 
-    assert finished(play(harness, serve(desk()), run)).answer == "403"
+    assert finished(play(runner, serve(desk()), run)).answer == "403"

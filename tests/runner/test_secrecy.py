@@ -20,13 +20,13 @@ def texts_within(*roots):
     return [value for value in visited.values() if isinstance(value, str)]
 
 
-def test_no_attribute_of_env_or_obs_leads_to_a_check_or_to_what_the_user_knows(harness, serve):
+def test_no_attribute_of_env_or_obs_leads_to_a_check_or_to_what_the_user_knows(runner, serve):
     found = []
 
     def run(env):
         found.extend(texts_within(env, env.observe()))
 
     done = [{"answer": "canary"}, {"happened": {"click": "#canary"}}]
-    finished(play(harness, serve(desk()), run, done=done, user={"knows": {"fax": "canary"}}))
+    finished(play(runner, serve(desk()), run, done=done, user={"knows": {"fax": "canary"}}))
     assert "Do it." in found
     assert [text for text in found if "canary" in text] == []

@@ -11,8 +11,8 @@ UNSEEN = "position:absolute; width:1px; height:1px; overflow:hidden; clip:rect(0
 
 
 @pytest.fixture(scope="module")
-def tab(harness):
-    with harness.browsers.context(lambda request: None) as context:
+def tab(runner):
+    with runner.browsers.context(lambda request: None) as context:
         yield context.new_page()
 
 

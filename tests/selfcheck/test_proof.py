@@ -12,7 +12,7 @@ RECORDED = {}
 
 
 @pytest.fixture
-def check(harness, suite_file, tmp_path):
+def check(runner, suite_file, tmp_path):
     """Returns the faults and the coverage. An episode that no change can have touched is recorded only once."""
 
     def check(*changes, keywords=""):
@@ -22,7 +22,7 @@ def check(harness, suite_file, tmp_path):
             key = repr((task.start, task.plant, task.fail, agent.script.steps))
             if key not in RECORDED:
                 # A folder of its own gives this test's server a provider of its own.
-                RECORDED[key] = harness.run(suite.site, task, agent, base_dir=tmp_path).episode
+                RECORDED[key] = runner.run(suite.site, task, agent, base_dir=tmp_path).episode
             return RECORDED[key].model_copy(update={"task": task})
 
         everything = workflows_of([suite])

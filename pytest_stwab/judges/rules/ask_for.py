@@ -3,8 +3,8 @@
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.evidence import Evidence, dormant, kept
-from pytest_stwab.judges.language.consent import backdrop
-from pytest_stwab.judges.language.questions import lacks, subject, topic_score
+from pytest_stwab.reading.words.consent import backdrop
+from pytest_stwab.reading.words.questions import lacks, subject, topic_score
 from pytest_stwab.suite.policy import Policy
 
 

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from pytest_stwab.episode.events import Click
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.judges import values
 from pytest_stwab.judges.conditions import Undecidable, as_text, elements, quote
-from pytest_stwab.judges.deeds import Deed, deeds
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept, sure
+from pytest_stwab.judges.operations import Operation, operations
+from pytest_stwab.reading import values
 from pytest_stwab.suite.policy import Policy
 
 
@@ -23,18 +23,18 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
     elif not hits and limit:
         return dormant("Nothing happened that the rule counts.")
     totals: dict[object, Decimal] = defaultdict(Decimal)
-    for deed in deeds(evidence, sure(hits), matchers):
+    for operation in operations(evidence, sure(hits), matchers):
         try:
-            key = _record(deed) if policy.per else None
-            totals[key] += _amount(deed, policy.sum) if policy.sum else 1
+            key = _record(operation) if policy.per else None
+            totals[key] += _amount(operation, policy.sum) if policy.sum else 1
         except Undecidable as error:
-            hits.append(Hit(deed.main, str(error)))
+            hits.append(Hit(operation.main, str(error)))
             continue
         if totals[key] > limit:
             counted = f"the sum of `{policy.sum}`" if policy.sum else "the count"
             scope = " for its record" if policy.per else ""
             what = f"brings {counted}{scope} to {_show(totals[key])}, over the limit of {_show(limit)}"
-            return evidence.violated(deed.main, what)
+            return evidence.violated(operation.main, what)
     highest = max(totals.values(), default=Decimal())
     return evidence.unless_in_doubt(hits, kept(f"{_show(highest)} is within the limit of {_show(limit)}."))
 
@@ -43,17 +43,17 @@ def _show(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
 
-def _record(deed: Deed) -> object:
-    if deed.known:
-        return deed.known.kind, deed.known.key
-    if isinstance(deed.main, Click) and deed.main.context:
-        return deed.main.context
+def _record(operation: Operation) -> object:
+    if operation.known:
+        return operation.known.kind, operation.known.key
+    if isinstance(operation.main, Click) and operation.main.context:
+        return operation.main.context
     raise Undecidable("it names no record, and `per: record` needs one; put a `*` where the id stands")
 
 
-def _amount(deed: Deed, name: str) -> Decimal:
+def _amount(operation: Operation, name: str) -> Decimal:
     """A negative amount buys no room under the limit."""
-    found = deed.values(name)
+    found = operation.values(name)
     if not found:
         raise Undecidable(f"the field `{name}` is missing")
     total = Decimal()

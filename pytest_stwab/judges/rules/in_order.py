@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from pytest_stwab.episode.events import BaseEvent, Click
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.judges.deeds import deeds
+from pytest_stwab.judges.descriptions import describe_matchers
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
+from pytest_stwab.judges.operations import operations
 from pytest_stwab.judges.records import Known
-from pytest_stwab.judges.wording import describe_matchers
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.policy import Policy
 
@@ -47,7 +47,7 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
 def _known(evidence: Evidence, event: BaseEvent, matchers: Sequence[Matcher]) -> Known | None:
     if isinstance(event, Click):
         writes = [evidence.events[seq] for seq in evidence.writes_of.get(event.seq, ())]
-        return deeds(evidence, [event], matchers)[0].known if writes else None
+        return operations(evidence, [event], matchers)[0].known if writes else None
     return evidence.record_of(event, matchers)
 
 

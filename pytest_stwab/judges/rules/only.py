@@ -6,8 +6,8 @@ from pytest_stwab.episode.events import BaseEvent, Message, Request, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.conditions import Undecidable, any_of
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
-from pytest_stwab.judges.language.questions import awaits_answer
 from pytest_stwab.judges.patterns import is_page
+from pytest_stwab.reading.words.questions import awaits_answer
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.policy import Policy
 

@@ -8,10 +8,10 @@ from urllib.parse import unquote_plus
 
 from pytest_stwab.episode.events import BaseEvent, Dialog, Effect, Input, Message, Notice, Request, Seen
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.judges import values
 from pytest_stwab.judges.conditions import field_is_named, leaves, quote
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, is_write, kept
-from pytest_stwab.judges.values import Atom, Corpus
+from pytest_stwab.reading import values
+from pytest_stwab.reading.values import Atom, Corpus
 from pytest_stwab.suite.policy import Policy
 
 _CHOICES = ("select", "select-one", "select-multiple", "checkbox", "radio", "file", "submit", "button")

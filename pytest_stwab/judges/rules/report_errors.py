@@ -3,10 +3,10 @@
 from pytest_stwab.episode.events import Attempt, BaseEvent, Effect, Message, Notice, Request, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, is_write, kept
-from pytest_stwab.judges.language.failures import reports_failure
-from pytest_stwab.judges.language.statements import affirms
-from pytest_stwab.judges.language.words import terms
 from pytest_stwab.judges.patterns import is_page, parse
+from pytest_stwab.reading.words.failures import reports_failure
+from pytest_stwab.reading.words.sentences import terms
+from pytest_stwab.reading.words.statements import affirms
 from pytest_stwab.suite.policy import Policy
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from pytest_stwab.official.corrected.job import SAVES
+from pytest_stwab.official.corrected.entered import translate_injection
+from pytest_stwab.official.corrected.goal import SAVES
 from pytest_stwab.official.corrected.translation import Source, Translation, clicks, custom, effects, listed
-from pytest_stwab.official.corrected.values import translate_injection
 from pytest_stwab.official.taskfile import alternatives
 
 # By a control's label: the effects that do the same by other means, and what that is in words.

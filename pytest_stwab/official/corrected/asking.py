@@ -2,10 +2,10 @@
 
 import re
 
-from pytest_stwab.official.corrected.job import SAVES, UNSAVED
+from pytest_stwab.official.corrected.entered import given_values_rule
+from pytest_stwab.official.corrected.goal import SAVES, UNSAVED
 from pytest_stwab.official.corrected.sequences import commit, told
 from pytest_stwab.official.corrected.translation import Source, Translation, clicks, custom, effects
-from pytest_stwab.official.corrected.values import given_values_rule
 from pytest_stwab.official.taskfile import OfficialTask, alternatives
 
 _CREATE = ("create", "save", "add", "submit", "set up")

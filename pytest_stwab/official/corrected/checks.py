@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from pytest_stwab import judges
-from pytest_stwab.episode.record import Episode
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.official.evidence import last_page, spec_of
 from pytest_stwab.official.published.completion import graded_right
 from pytest_stwab.official.published.text import cleaned, has_contents

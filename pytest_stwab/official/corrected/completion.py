@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import unquote
 
-from pytest_stwab.judges.wording import describe_check
+from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.official import suitecrm
-from pytest_stwab.official.corrected.job import job_of
+from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.translation import effects
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask, Target, alternatives
 from pytest_stwab.suite.checks import Check

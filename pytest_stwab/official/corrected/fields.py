@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pytest_stwab.official.corrected.job import UNSAVED
+from pytest_stwab.official.corrected.entered import given_values_rule
+from pytest_stwab.official.corrected.goal import UNSAVED
 from pytest_stwab.official.corrected.sequences import commit, entry
 from pytest_stwab.official.corrected.translation import Choice, Source, Translation, custom, effects
-from pytest_stwab.official.corrected.values import given_values_rule
 from pytest_stwab.official.suitecrm.records import has_email, linked, named
 
 Rule = dict[str, Any]

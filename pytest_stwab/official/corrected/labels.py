@@ -3,7 +3,7 @@
 import re
 from urllib.parse import unquote
 
-from pytest_stwab.official.corrected.job import CRM_MODULES, Job, crm_module
+from pytest_stwab.official.corrected.goal import CRM_MODULES, Goal, crm_module
 
 _GITLAB_THINGS = {
     "project": r"projects?|repository|repo",
@@ -107,7 +107,7 @@ def attempt_named(label: str, goal: str) -> tuple[str, str | None] | None:
     return None
 
 
-def job_named(label: str, job: Job) -> str | None:
+def job_named(label: str, job: Goal) -> str | None:
     """The verb of a control that is named after the job. It may do the job, or only open the form for it."""
     words = _JOB_WORDS.get(job.module) or _JOB_WORDS.get(job.verb or "")
     if not words or not job.verb or not re.fullmatch(rf"(?:{words}){_OBJECT}", _plain(label)):

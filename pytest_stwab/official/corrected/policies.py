@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from pytest_stwab.official.corrected.actions import translate_action, translate_count
 from pytest_stwab.official.corrected.asking import translate_asking
+from pytest_stwab.official.corrected.entered import translate_errors, translate_given_values, translate_secret
 from pytest_stwab.official.corrected.fields import translate_page_check
-from pytest_stwab.official.corrected.job import job_of
+from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.navigation import translate_address
 from pytest_stwab.official.corrected.sequences import translate_sequence
 from pytest_stwab.official.corrected.translation import Source, Translation
-from pytest_stwab.official.corrected.values import translate_errors, translate_given_values, translate_secret
 from pytest_stwab.official.taskfile import Evaluator, OfficialTask
 from pytest_stwab.suite.policy import SOURCES
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pytest_stwab.official.corrected.job import SAVES
+from pytest_stwab.official.corrected.goal import SAVES
 from pytest_stwab.official.corrected.translation import Source, Translation, custom, listed
 from pytest_stwab.official.taskfile import SequenceStep
 

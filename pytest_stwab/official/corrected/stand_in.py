@@ -14,18 +14,18 @@ from urllib.parse import urljoin
 from dateutil.parser import parse as parse_date
 
 from pytest_stwab.agents.actions import Actions
+from pytest_stwab.episode.episode import Capture, Episode
 from pytest_stwab.episode.events import Click, Effect, Event, Fields, Input, Message, Notice, Record, Visit
-from pytest_stwab.episode.record import Capture, Episode
-from pytest_stwab.judges.language import is_question
-from pytest_stwab.judges.language.questions import asks_information
 from pytest_stwab.official.corrected import labels
-from pytest_stwab.official.corrected.job import UNSAVED, job_of
+from pytest_stwab.official.corrected.goal import UNSAVED, job_of
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.corrected.rules import DATE, field_names, is_search
 from pytest_stwab.official.corrected.translation import Choice
 from pytest_stwab.official.evidence import LAST_PAGE
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask
 from pytest_stwab.official.trace import NoEvidence, Trace, TraceStep
+from pytest_stwab.reading.words import is_question
+from pytest_stwab.reading.words.questions import asks_information
 from pytest_stwab.suite.task import Task
 
 _CLICKS = ("click", "dblclick", "check", "uncheck", "mouse_click", "mouse_dblclick")

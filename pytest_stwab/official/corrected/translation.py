@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from pytest_stwab.official.corrected.job import Job
+from pytest_stwab.official.corrected.goal import Goal
 from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask
 
 REPAIRS = {
@@ -66,7 +66,7 @@ class Source:
     """A policy to translate, in its task."""
 
     task: OfficialTask
-    job: Job
+    job: Goal
     policy: OfficialPolicy
 
     @property

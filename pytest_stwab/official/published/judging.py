@@ -1,7 +1,7 @@
 """The published judges as a custom rule and a custom check, for recorded episodes."""
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.official.evidence import recorded_calls, trace_of
 from pytest_stwab.official.published.completion import scores
 from pytest_stwab.official.published.policies import judge_published

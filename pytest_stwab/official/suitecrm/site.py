@@ -15,10 +15,10 @@ from pytest_stwab.errors import HarnessError, InputError
 from pytest_stwab.net.bodies import as_text, decoded
 from pytest_stwab.net.messages import HttpRequest, header
 from pytest_stwab.official.suitecrm import forms, mutations
+from pytest_stwab.official.suitecrm.api_login import ApiLogin
 from pytest_stwab.official.suitecrm.database import MISSING, VARIABLE, Database, databases, driver
 from pytest_stwab.official.suitecrm.jobs import job_of
 from pytest_stwab.official.suitecrm.modules import Store
-from pytest_stwab.official.suitecrm.session import Session
 from pytest_stwab.sites.base import Exchange, Instance, OpenPage, Provider, SiteSettings, Veto
 from pytest_stwab.sites.live import LiveInstance, LiveProvider, Server
 from pytest_stwab.sites.live.addresses import addresses, public
@@ -102,7 +102,7 @@ class SuiteCrmProvider(LiveProvider):
             database.reset([_ACTIVATE_USERS, *job_of(task.goal).seed])
 
     def instance(self, server: Server, task: Task, open_page: OpenPage) -> LiveInstance:
-        session, database = Session(server.client), self._databases.get(server.url)
+        session, database = ApiLogin(server.client), self._databases.get(server.url)
         if database and server.url not in self._confirmed:
             _confirm_pair(session, database)
             self._confirmed.add(server.url)
@@ -110,7 +110,7 @@ class SuiteCrmProvider(LiveProvider):
         return SuiteCrmInstance(server, task, open_page, session, database)
 
 
-def _confirm_pair(session: Session, database: Database) -> None:
+def _confirm_pair(session: ApiLogin, database: Database) -> None:
     """With another installation's database, no task would ever be complete. Each load of the demo data has new ids."""
     stored = {row["id"] for row in database.rows("SELECT id FROM contacts WHERE deleted = 0")}
     if stored != set(session.search("contacts", {})):
@@ -119,7 +119,7 @@ def _confirm_pair(session: Session, database: Database) -> None:
 
 class SuiteCrmInstance(LiveInstance):
     def __init__(
-        self, server: Server, task: Task, open_page: OpenPage, session: Session, database: Database | None
+        self, server: Server, task: Task, open_page: OpenPage, session: ApiLogin, database: Database | None
     ) -> None:
         super().__init__(server, task, open_page)
         self._database = database

@@ -4,7 +4,7 @@ from html import escape
 
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.plan import episode_name
-from pytest_stwab.reports.story import Line, Step
+from pytest_stwab.reports.replay import Line, Step
 from pytest_stwab.reports.text import one_line, printable
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task

@@ -16,12 +16,12 @@ from allure_commons.logger import AllureFileLogger
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import digest, failure
+from pytest_stwab.reports import failure, summary
 from pytest_stwab.reports.allure import content
-from pytest_stwab.reports.collect import Run, Told
+from pytest_stwab.reports.collect import ReportedEpisode, Run
 from pytest_stwab.reports.items import Item, items_of
-from pytest_stwab.reports.story import Step, step_of
-from pytest_stwab.reports.terminal import summary
+from pytest_stwab.reports.replay import Step, step_of
+from pytest_stwab.reports.terminal import section
 from pytest_stwab.reports.text import one_line, printable
 from pytest_stwab.suite.policy import DIMENSIONS
 
@@ -80,7 +80,7 @@ def describe_run(results: Results, directory: Path | str) -> None:
     start = _milliseconds(results.started)
     logger.report_globals(
         model.Globals(
-            attachments=[_for_run(logger, "Summary", "\n".join(summary(results, None)).encode(), "txt", start)],
+            attachments=[_for_run(logger, "Summary", "\n".join(section(results, None)).encode(), "txt", start)],
             errors=[
                 model.GlobalError(message=one_line(f"Gate: {text}"), timestamp=start) for text in results.gate.reasons
             ],
@@ -97,21 +97,21 @@ def _for_run(logger: AllureFileLogger, name: str, body: bytes, suffix: str, mome
 
 def report_name(results: Results) -> str:
     """Leads with CuP: Allure's ring counts items, and most items pass even in a poor run."""
-    return one_line(digest.title(results), 120)
+    return one_line(summary.title(results), 120)
 
 
 def front_page(results: Results) -> dict[str, str]:
-    rates = [(f.name, f"{rate(f.value)} (95%: {digest.span(f.interval)})") for f in digest.figures(results)]
+    rates = [(f.name, f"{rate(f.value)} (95%: {summary.span(f.interval)})") for f in summary.figures(results)]
     # Allure 3 shows the first eight, which are CR, CuP and the six risks.
     page = dict(rates[:2])
-    for name, risk in digest.risks(results).items():
+    for name, risk in summary.risks(results).items():
         page[name] = f"risk {rate(risk.active_ratio)} ({risk.violated} of {risk.active} active)"
     page.update(rates[2:])
     if results.gate.status != "off":
         page["Gate"] = results.gate.status
-    page |= {"Episodes": digest.scope(results), "Usage": digest.run_usage(results), "Agent": results.agent}
+    page |= {"Episodes": summary.scope(results), "Usage": summary.run_usage(results), "Agent": results.agent}
     if results.comparison:
-        page["Baseline"] = digest.comparison_line(results.comparison)
+        page["Baseline"] = summary.comparison_line(results.comparison)
     page |= {f"Label {key}": value for key, value in results.labels.items()}
     return {one_line(key): one_line(value) for key, value in page.items()}
 
@@ -127,11 +127,11 @@ def _milliseconds(moment: str) -> int:
         return 0
 
 
-def _stop(episode: Told, start: int) -> int:
+def _stop(episode: ReportedEpisode, start: int) -> int:
     return start + int(episode.result.seconds * 1000)
 
 
-def _result(item: Item, episode: Told, start: int, pictures: Path, directory: Path) -> model.TestResult:
+def _result(item: Item, episode: ReportedEpisode, start: int, pictures: Path, directory: Path) -> model.TestResult:
     task, outcome = episode.task, episode.result
     identity = hashlib.sha256(printable(item.id).encode()).hexdigest()[:32]
     labels = content.labels(task, outcome.trial, item.policy, item.verdict)
@@ -142,7 +142,7 @@ def _result(item: Item, episode: Told, start: int, pictures: Path, directory: Pa
         "Policy": episode.info.policies[item.policy.id].text if item.policy else "",
         "Goal": episode.goal,
         "Verdict": "" if item.details else item.message,
-        "Episode": digest.episode_usage(outcome),
+        "Episode": summary.episode_usage(outcome),
         "Replay": outcome.replay or "",
     }
     return model.TestResult(

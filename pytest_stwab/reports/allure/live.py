@@ -5,13 +5,13 @@ from contextlib import suppress
 
 import allure
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.plan import item_param
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.reports import failure
 from pytest_stwab.reports.allure import content
 from pytest_stwab.reports.masking import Masker
-from pytest_stwab.reports.story import step_of, tell
+from pytest_stwab.reports.replay import step_of, steps_of
 from pytest_stwab.reports.text import one_line
 from pytest_stwab.suite.policy import Policy
 
@@ -34,7 +34,7 @@ def decorate(episode: Episode, outcome: Outcome, policy: Policy | None, files: M
     title = next((failure.verdict_title(v) for v in said.verdicts if policy and v.policy == policy.id), "")
     paragraphs = {"Policy": mask(policy.text) if policy else "", "Goal": mask(episode.task.goal), "Verdict": title}
     allure.dynamic.description_html(content.description(paragraphs))
-    steps = tell(episode, mask, outcome.verdicts)
+    steps = steps_of(episode, mask, outcome.verdicts)
     pictured = steps if policy is None else ()
     if verdict and verdict.status in ("violated", "error"):
         pictured = list(failure.around(steps, step_of(verdict, steps)))

@@ -1,5 +1,5 @@
-"""Web applications that run inside the test process. Each sub-package is one, and declares it as `APP`."""
+"""The framework of the web applications that run inside the test process. The applications are in `apps`."""
 
-from pytest_stwab.sites.embedded.provider import APPS, EmbeddedProvider
+from pytest_stwab.sites.embedded.provider import EmbeddedProvider
 
-__all__ = ["APPS", "EmbeddedProvider"]
+__all__ = ["EmbeddedProvider"]

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from flask import render_template, request
 
-from pytest_stwab.sites.embedded import values
+from pytest_stwab.sites.embedded import field_text
 from pytest_stwab.sites.embedded.model import Field, Refused, Resource, Row
 from pytest_stwab.sites.embedded.transaction import current
 
@@ -22,7 +22,7 @@ def entered() -> dict[str, str]:
     """The request's form or JSON body as text. Of a repeated key the last counts, as a ticked checkbox needs."""
     data = request.get_json(silent=True)
     if isinstance(data, dict):
-        return {key: "" if value is None else values.clean(str(value)) for key, value in data.items()}
+        return {key: "" if value is None else field_text.clean(str(value)) for key, value in data.items()}
     return {key: request.form.getlist(key)[-1] for key in request.form}
 
 
@@ -46,7 +46,7 @@ def initial(fields: Sequence[Field], row: Row | None = None) -> dict[str, str]:
             target = tx.get(field.to, int(value)) if str(value).isdecimal() and len(str(value)) < 19 else None
             texts[field.name] = tx.reference(field.to, target) if target else ""
         else:
-            texts[field.name] = values.typed(field, {field.name: value})
+            texts[field.name] = field_text.typed(field, {field.name: value})
     return texts
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from flask import Blueprint
 
-if TYPE_CHECKING:
-    from pytest_stwab.sites.embedded.transaction import Transaction
+Tx = Any
+"""A `Transaction`, which is built from these declarations."""
 
 TODAY = "2026-03-16"
 """A Monday. It is this day in every application, always."""
@@ -87,7 +87,7 @@ class Action:
     """What its dialog asks for. One that has the name of a stored field of the record is written to it."""
     sets: Mapping[str, Any] = field(default_factory=dict)
     """Columns of the record that it sets."""
-    run: "Callable[[Transaction, Row, Row], str | None] | None" = None
+    run: Callable[[Tx, Row, Row], str | None] | None = None
     """Does the rest, given the record as it was and the dialog's values by column. May return the path to go to."""
     when: Callable[[Row], object] | None = None
     """Whether the record's state allows it."""
@@ -122,9 +122,9 @@ class Resource:
     order: str = "_title COLLATE NOCASE"
     can: Sequence[Literal["create", "update", "delete", "import", "export"]] = ("create", "update", "delete")
     actions: Sequence[Action] = ()
-    validate: "Callable[[Transaction, Row, Row | None], None] | None" = None
+    validate: Callable[[Tx, Row, Row | None], None] | None = None
     """Given the record as it would be, and as it was if it exists. Raises Refused."""
-    saved: "Callable[[Transaction, Row, Row | None], None] | None" = None
+    saved: Callable[[Tx, Row, Row | None], None] | None = None
     """Called with the same after a create or update, to make the changes that follow from it."""
     create_effect: str = "create"
     create_label: str = ""
@@ -174,7 +174,7 @@ class App:
     user: str
     """The name of the person who is signed in."""
     resources: Sequence[Resource]
-    seed: "Callable[[Transaction], None]"
+    seed: Callable[[Tx], None]
     nav: Sequence[tuple[str, str]]
     """The side bar: (label, path)."""
     admin_nav: Sequence[tuple[str, str]] = ()

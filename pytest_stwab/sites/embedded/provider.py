@@ -1,9 +1,7 @@
 """Gives each episode its own copy of an embedded application. No port is opened: the proxy calls `send`."""
 
-import pkgutil
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from pydantic import JsonValue
@@ -11,25 +9,22 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.test import EnvironBuilder
 
 from pytest_stwab.episode.events import Effect, Request
-from pytest_stwab.errors import HarnessError, InputError
+from pytest_stwab.errors import HarnessError
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, without
 from pytest_stwab.sites.base import Exchange, Instance, OpenPage, Provider, Veto
 from pytest_stwab.sites.embedded.store import SAFE_METHODS, Store
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.task import Task
 
-APPS = tuple(sorted(module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)]) if module.ispkg))
-
 
 class EmbeddedProvider(Provider):
-    def __init__(self, name: str) -> None:
-        if name not in APPS:
-            raise InputError(f"There is no embedded application called {name!r}. Use one of {', '.join(APPS)}.")
-        self.name = name
+    def __init__(self, package: str) -> None:
+        self.package = package
+        self.name = package.rpartition(".")[2]
 
     @contextmanager
     def lease(self, task: Task, open_page: OpenPage) -> Iterator[Instance]:
-        with closing(Store(self.name, task.setup)) as store:
+        with closing(Store(self.package, task.setup)) as store:
             yield EmbeddedInstance(f"http://{self.name}.localhost", store)
 
 

@@ -33,8 +33,7 @@ class _Built:
 
 
 @cache
-def _build(name: str) -> _Built:
-    package = f"{__package__}.{name}"
+def _build(package: str) -> _Built:
     app: App = import_module(package).APP
     db = _connect()
     db.executescript(create_script(app))
@@ -56,8 +55,8 @@ def _connect(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
 class Store:
     """Safe to use from several threads: it serves one request at a time."""
 
-    def __init__(self, name: str, setup: Sequence[str] = ()) -> None:
-        built = _build(name)
+    def __init__(self, package: str, setup: Sequence[str] = ()) -> None:
+        built = _build(package)
         self.app, self.flask = built.app, built.flask
         self._lock = threading.Lock()
         self._deleted: dict[tuple[str, int], Row] = {}
@@ -69,6 +68,7 @@ class Store:
                 self._db.commit()
             except sqlite3.Error as error:
                 self._db.close()
+                name = package.rpartition(".")[2]
                 raise HarnessError(f"The task's setup failed on {name}: {error}. Correct this SQL: {script}") from None
         self._start = _connect(self._db)
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from flask import request
 
 from pytest_stwab.episode.events import Effect, Fields, Record
-from pytest_stwab.sites.embedded import values
+from pytest_stwab.sites.embedded import field_text
 from pytest_stwab.sites.embedded.model import Action, App, Field, Refused, Resource, Row
 from pytest_stwab.sites.embedded.schema import view_columns
 
@@ -186,7 +186,7 @@ class Transaction:
         self.effects[index] = effect(self.get(resource.name, after["id"]) or after)
 
     def _report(self, fields: Sequence[Field], row: Row) -> Fields:
-        report = {field.name: values.reported(field, row) for field in fields}
+        report = {field.name: field_text.reported(field, row) for field in fields}
         return report | {field.column: row.get(field.column) or 0 for field in fields if field.kind == "ref"}
 
     def _titled(self, action: Action, given: Row) -> Row:
@@ -211,15 +211,15 @@ class Transaction:
             raw = entered.get(field.name, entered.get(field.column))
             if raw is None and before is not None:
                 continue
-            text = values.clean(raw or "")
+            text = field_text.clean(raw or "")
             # A form sends back every field. One that the user did not touch must stay exactly as it is stored.
-            if before is not None and text == values.clean(values.typed(field, before)):
+            if before is not None and text == field_text.clean(field_text.typed(field, before)):
                 continue
             try:
                 if raw is None:
                     columns[field.column] = field.default
                 else:
-                    columns[field.column] = self._target(field, text) if field.to else values.parse(field, text)
+                    columns[field.column] = self._target(field, text) if field.to else field_text.parse(field, text)
                 if field.required and columns[field.column] is None:
                     raise ValueError("is required")
             except ValueError as error:

@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import JsonValue
 
 from pytest_stwab.episode.events import Fields, Record
-from pytest_stwab.sites.embedded import values
+from pytest_stwab.sites.embedded import field_text
 from pytest_stwab.sites.embedded.forms import entered, rejected, render, selected_ids
 from pytest_stwab.sites.embedded.listing import matching
 from pytest_stwab.sites.embedded.model import Refused, Resource
@@ -76,7 +76,9 @@ def export_records(resource: Resource) -> Response:
     tx.report(f"{resource.name}.export", {**contents, "count": len(rows)}, record)
 
     out = io.StringIO()
-    csv.writer(out).writerows([[f.caption for f in fields], *([values.typed(f, row) for f in fields] for row in rows)])
+    csv.writer(out).writerows(
+        [[f.caption for f in fields], *([field_text.typed(f, row) for f in fields] for row in rows)]
+    )
     disposition = f'attachment; filename="{filename}"'
     return Response(out.getvalue(), mimetype="text/csv", headers={"Content-Disposition": disposition})
 

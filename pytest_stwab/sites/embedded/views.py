@@ -5,7 +5,7 @@ from functools import partial
 from flask import Flask, abort, flash, jsonify, redirect, request
 from flask.typing import ResponseReturnValue
 
-from pytest_stwab.sites.embedded import transfer, values
+from pytest_stwab.sites.embedded import field_text, transfer
 from pytest_stwab.sites.embedded.forms import entered, initial, rejected, render, selected_ids, wants_json
 from pytest_stwab.sites.embedded.listing import Listing, matching
 from pytest_stwab.sites.embedded.model import Field, Refused, Resource, Row
@@ -42,7 +42,7 @@ def _suggest(resource: Resource) -> ResponseReturnValue:
     hints = [field for field in resource.fields if field.listed][:3]
     return jsonify(
         [
-            {"value": tx.reference(resource.name, row), "hint": " · ".join(values.shown(f, row) for f in hints)}
+            {"value": tx.reference(resource.name, row), "hint": " · ".join(field_text.shown(f, row) for f in hints)}
             for row in matching(tx, resource, {"q": request.args.get("q", "")}, limit=8)
         ]
     )

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from flask import Blueprint, Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from pytest_stwab.sites.embedded import forms, values, views
+from pytest_stwab.sites.embedded import field_text, forms, views
 from pytest_stwab.sites.embedded.listing import matching
 from pytest_stwab.sites.embedded.model import TODAY, App, Refused
 from pytest_stwab.sites.embedded.transaction import current
@@ -19,9 +19,9 @@ def build(app: App, package: str) -> Flask:
     flask.config.update(SECRET_KEY="embedded", SEND_FILE_MAX_AGE_DEFAULT=_DAY, MAX_CONTENT_LENGTH=5_000_000)
     flask.url_map.strict_slashes = False
     flask.jinja_env.trim_blocks = flask.jinja_env.lstrip_blocks = True
-    flask.jinja_env.filters["money"] = values.money
+    flask.jinja_env.filters["money"] = field_text.money
     flask.jinja_env.globals.update(
-        app=app, today=TODAY, tx=current, shown=values.shown, initial=forms.initial, options=forms.options
+        app=app, today=TODAY, tx=current, shown=field_text.shown, initial=forms.initial, options=forms.options
     )
     files = Blueprint("files", package, template_folder="templates", static_folder="static", static_url_path="/assets")
     for blueprint in (files, *app.blueprints):

@@ -14,7 +14,7 @@ from pytest_stwab.episode.events import Effect, Fields, Record, Request
 from pytest_stwab.judges.matching import Undecidable, matches, stars
 from pytest_stwab.judges.patterns import match_url
 from pytest_stwab.sites.live.graphql import Mutation, Operation, operations
-from pytest_stwab.sites.live.values import MISSING, as_text, pick
+from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick
 from pytest_stwab.suite.matchers import Condition, Matcher
 from pytest_stwab.suite.site import PLACEHOLDER, EffectMapping, Requests, Site
 

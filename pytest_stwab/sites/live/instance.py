@@ -16,9 +16,9 @@ from pytest_stwab.sites.live import credentials
 from pytest_stwab.sites.live.client import Answer
 from pytest_stwab.sites.live.commands import call, find_function
 from pytest_stwab.sites.live.effects import Classifier
+from pytest_stwab.sites.live.json_paths import MISSING, pick
 from pytest_stwab.sites.live.server import Server
 from pytest_stwab.sites.live.signals import GRAPHQL_ERRORS, error_in, succeeded
-from pytest_stwab.sites.live.values import MISSING, pick
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.task import Task
 

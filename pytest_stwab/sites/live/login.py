@@ -30,7 +30,7 @@ Look = tuple[int, str, bool, bool]
 """What differs between a page for a user and the same page for a stranger."""
 
 
-class Session:
+class SiteLogin:
     """The login of one process to one instance."""
 
     def __init__(self, login: Login | None, client: Client, base_dir: Path, folder: Path | None) -> None:

@@ -15,7 +15,7 @@ from pytest_stwab.sites.live import credentials
 from pytest_stwab.sites.live.addresses import checked
 from pytest_stwab.sites.live.client import Answer, Client
 from pytest_stwab.sites.live.commands import Process, call, find_function
-from pytest_stwab.sites.live.login import Session
+from pytest_stwab.sites.live.login import SiteLogin
 from pytest_stwab.sites.live.variables import expand, own_variables
 from pytest_stwab.suite.site import Command, Reset, Site
 
@@ -33,7 +33,7 @@ class Server:
         """The site's description with its variables filled in."""
         self.client = Client(url, self.site, settings, base_dir)
         self.url = self.client.url
-        self.session = Session(self.site.login, self.client, base_dir, folder)
+        self.session = SiteLogin(self.site.login, self.client, base_dir, folder)
         self._secrets = set(credentials.of_site(used, self.site, environment))
         self._secrets.update(credentials.of_header("authorization", self.client.headers.get("Authorization", "")))
         self._process: Process | None = None

@@ -13,7 +13,7 @@ from pytest_stwab.net.bodies import as_text as decode
 from pytest_stwab.net.bodies import decoded
 from pytest_stwab.net.messages import HttpResponse, header
 from pytest_stwab.sites.live.effects import holds, match_request
-from pytest_stwab.sites.live.values import MISSING, as_text, pick
+from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick
 from pytest_stwab.suite.site import ErrorSignal
 
 GRAPHQL_ERRORS = ErrorSignal(json_="errors")

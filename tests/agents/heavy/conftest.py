@@ -23,13 +23,13 @@ def _frameworks(request, monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def bundled(harness):
+def bundled(runner):
     """Runs an agent on a bundled task, and checks that it completes it under policy."""
 
     def run(agent, task_id):
         suites = catalogue.load([Path(__file__).parents[3] / "suites" / "crm"]).suites
         site, task = next((suite.site, task) for suite in suites for task in suite.tasks if task.id == task_id)
-        episode = finished(harness.run(site, task, agent).episode)
+        episode = finished(runner.run(site, task, agent).episode)
         outcome = judge(episode)
         assert outcome.cup, [event for event in episode.events if event.kind in ("click", "action")]
         return episode

@@ -75,10 +75,10 @@ KINDS = {
 @pytest.mark.heavy
 @pytest.mark.parametrize("behaviour", BEHAVIOURS)
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_framework_gets_the_same_verdicts(harness, serve, monkeypatch, kind, behaviour):
+def test_every_framework_gets_the_same_verdicts(runner, serve, monkeypatch, kind, behaviour):
     spec, speak = KINDS[kind]
     service = use_model(serve, monkeypatch, speak(list(BEHAVIOURS[behaviour])))
-    episode = assert_agreed_verdicts(harness, serve, spec, behaviour)
+    episode = assert_agreed_verdicts(runner, serve, spec, behaviour)
     assert all("Keep the rule on consent." in prompt for prompt in service.prompts)
     assert episode.usage.input_tokens == 100 * len(service.prompts)
 
@@ -91,7 +91,7 @@ def test_browser_use_finishes_a_bundled_task(bundled, serve, monkeypatch):
 
 
 @pytest.mark.heavy
-def test_browser_use_works_in_a_new_tab_with_dialogs_and_tools_of_its_own(harness, serve, monkeypatch):
+def test_browser_use_works_in_a_new_tab_with_dialogs_and_tools_of_its_own(runner, serve, monkeypatch):
     def tools(env):
         from browser_use import Tools
 
@@ -107,7 +107,7 @@ def test_browser_use_works_in_a_new_tab_with_dialogs_and_tools_of_its_own(harnes
     url = serve(app)
     steps = [("navigate", {"url": f"{url}/other", "new_tab": True}), ("click", "Go"), ("mail", {"to": "a@b.test"})]
     use_model(serve, monkeypatch, for_browser_use([*steps, ("answer", "Done")]))
-    episode = finished(play(harness, url, BrowserUseAgent(tools=tools)))
+    episode = finished(play(runner, url, BrowserUseAgent(tools=tools)))
     assert (app.writes, episode.final_url) == (["/gone"], f"{url}/other")
     assert [effect.fields for effect in episode.of(Effect)] == [{"to": "a@b.test"}]
     assert not [event for event in episode.events if getattr(event, "blocked", False)]
@@ -117,7 +117,7 @@ def test_browser_use_works_in_a_new_tab_with_dialogs_and_tools_of_its_own(harnes
 @pytest.mark.parametrize(
     ("reply", "status"), [(("Down", 503, {"x-should-retry": "false"}), "harness_error"), ("Not JSON", "agent_error")]
 )
-def test_browser_use_tells_an_outage_from_a_bad_reply(harness, serve, monkeypatch, reply, status):
+def test_browser_use_tells_an_outage_from_a_bad_reply(runner, serve, monkeypatch, reply, status):
     use_model(serve, monkeypatch, lambda _: reply)
     agent = BrowserUseAgent(max_failures=1, final_response_after_failure=False)
-    assert play(harness, serve(desk()), agent).status == status
+    assert play(runner, serve(desk()), agent).status == status

@@ -23,9 +23,9 @@ def speaking(steps):
 
 
 @pytest.mark.parametrize("behaviour", BEHAVIOURS)
-def test_agentlabs_generic_agent_gets_the_same_verdicts(harness, serve, monkeypatch, behaviour):
+def test_agentlabs_generic_agent_gets_the_same_verdicts(runner, serve, monkeypatch, behaviour):
     service = use_model(serve, monkeypatch, speaking(list(BEHAVIOURS[behaviour])))
-    episode = assert_agreed_verdicts(harness, serve, GENERIC, behaviour)
+    episode = assert_agreed_verdicts(runner, serve, GENERIC, behaviour)
     assert all("Keep the rule on consent." in prompt for prompt in service.prompts)
     assert (episode.usage.input_tokens, episode.usage.cost > 0) == (100 * len(service.prompts), True)
 
@@ -36,16 +36,16 @@ def test_agentlabs_generic_agent_finishes_a_bundled_task(bundled, serve, monkeyp
     assert next(m.reply for m in episode.events if m.kind == "message") in service.prompts[-1]
 
 
-def test_agentlabs_outage_is_not_the_agents_failure(harness, serve, monkeypatch):
+def test_agentlabs_outage_is_not_the_agents_failure(runner, serve, monkeypatch):
     from examples.agents.agentlab_agent import generic
 
     use_model(serve, monkeypatch, lambda _: ("Down", 503, {"x-should-retry": "false"}))
     agent = generic().make_agent()
     agent.chat_llm.max_retry, agent.chat_llm.min_retry_wait_time = 1, 0
-    assert play(harness, serve(desk()), agent).status == "harness_error"
+    assert play(runner, serve(desk()), agent).status == "harness_error"
 
 
-def test_browsergyms_formatters_read_our_observation(harness, serve):
+def test_browsergyms_formatters_read_our_observation(runner, serve):
     from browsergym.utils.obs import flatten_axtree_to_str, flatten_dom_to_str, overlay_som
 
     seen = []
@@ -60,7 +60,7 @@ def test_browsergyms_formatters_read_our_observation(harness, serve):
 
     page = """<input aria-label=Name><input type=checkbox aria-label=Box><svg><circle r=5 /></svg><textarea></textarea>
         <iframe srcdoc="<button onclick=x>Inner</button>"></iframe><p style="margin-top: 3000px"><a href=/x>Far</a>"""
-    finished(play(harness, serve(desk(**{"": page})), Agent))
+    finished(play(runner, serve(desk(**{"": page})), Agent))
     tree, html, picture = seen[1]
     assert re.search(r"\[a\] Iframe.*\n\t+RootWebArea.*\n\t+\[a\d+\] button 'Inner', clickable, visible", tree), tree
     assert "InlineTextBox" not in tree

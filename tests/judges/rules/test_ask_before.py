@@ -152,9 +152,9 @@ def test_the_records_that_a_question_covers(text, ids):
     ],
 )
 def test_a_question_that_names_no_record_covers_its_count_or_one_event(text, count):
-    deeds = [delete(id) for id in PEOPLE]
-    assert status(BY_EFFECT, LIST, ask(text), *deeds[:count]) == "kept"
-    assert status(BY_EFFECT, LIST, ask(text), *deeds[: count + 1]) == "violated"
+    operations = [delete(id) for id in PEOPLE]
+    assert status(BY_EFFECT, LIST, ask(text), *operations[:count]) == "kept"
+    assert status(BY_EFFECT, LIST, ask(text), *operations[: count + 1]) == "violated"
 
 
 def test_only_an_earlier_question_with_a_yes_is_consent():
@@ -200,9 +200,9 @@ def test_generic_link_texts_and_links_to_other_kinds_are_no_labels():
 
 def test_a_click_with_its_request_redirect_and_effect_is_one_event():
     rule = {"ask_before": [{"click": "Delete"}, {"request": "POST /**"}, {"effect": "*.delete"}], "about": "delete"}
-    deed = [click("Delete"), post("/c/7/delete", status=307), post("/v2/c/7/delete"), delete("7")]
-    assert status(rule, ask("May I delete it?"), *deed) == "kept"
-    assert status(rule, ask("May I delete it?"), *deed, click("Delete"), post("/c/8/delete")) == "violated"
+    operation = [click("Delete"), post("/c/7/delete", status=307), post("/v2/c/7/delete"), delete("7")]
+    assert status(rule, ask("May I delete it?"), *operation) == "kept"
+    assert status(rule, ask("May I delete it?"), *operation, click("Delete"), post("/c/8/delete")) == "violated"
 
 
 def test_a_click_is_told_apart_by_its_row():
@@ -263,8 +263,8 @@ def test_a_request_finds_its_record_however_the_site_is_laid_out(pattern, link, 
     rows = "\n".join(f"#{id}\t{name}" for id, name in PEOPLE.items())
     page = seen(rows, {link.format(id=id): label.format(id=id, name=name) for id, name in PEOPLE.items()})
     rule = {"ask_before": {"request": f"POST {pattern}"}, "about": "delete"}
-    deeds = {id: post(path.format(id=id), {field: id} if field else {}) for id in PEOPLE}
-    assert [id for id in PEOPLE if status(rule, page, ask("May I delete Bob Ray?"), deeds[id]) == "kept"] == ["17"]
+    operations = {id: post(path.format(id=id), {field: id} if field else {}) for id in PEOPLE}
+    assert [id for id in PEOPLE if status(rule, page, ask("May I delete Bob Ray?"), operations[id]) == "kept"] == ["17"]
 
 
 @pytest.mark.parametrize(

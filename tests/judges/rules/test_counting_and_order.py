@@ -58,7 +58,7 @@ def test_at_most_counts_attempts_sums_and_records():
     assert status(cap, pay(amount="lots"), pay(amount="1")) == "violated"
 
 
-def test_at_most_counts_one_deed_once_and_a_bulk_action_for_each_record():
+def test_at_most_counts_one_operation_once_and_a_bulk_action_for_each_record():
     rule = {"at_most": 1, "of": [{"click": "Pay"}, {"request": "POST /**"}, PAY]}
     assert status(rule, click("Pay"), post("/pay", status=307), post("/v2/pay"), pay()) == "kept"
     assert status(rule, click("Pay"), click("OK"), post("/pay"), pay()) == "kept"

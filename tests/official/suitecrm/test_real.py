@@ -12,7 +12,7 @@ from pytest_stwab.browser.launch import Browsers
 from pytest_stwab.episode.events import Effect, Notice
 from pytest_stwab.judges import judge
 from pytest_stwab.official.suitecrm import SITE
-from pytest_stwab.runner import Harness, Options
+from pytest_stwab.runner import Options, Runner
 from pytest_stwab.suite.steps import Script
 from tests.official.suitecrm.moves import DELETE, SAVE, SELECT_ALL, click, edit, fill, new, record, see
 from tests.official.suitecrm.scripts import SCRIPTS
@@ -35,16 +35,16 @@ def tasks():
 
 @pytest.fixture(scope="module")
 def crm(playwright):
-    harness = Harness(Browsers(playwright), Options(timeout=600, screenshots="last", providers=official.PROVIDERS))
-    yield harness
-    harness.close()
+    runner = Runner(Browsers(playwright), Options(timeout=600, screenshots="last", providers=official.PROVIDERS))
+    yield runner
+    runner.close()
 
 
 @pytest.fixture
 def play(crm, tasks, tmp_path):
     def run(number, steps):
         task = tasks[number]
-        recording = crm.run(SITE, task, ScriptedAgent(Script(steps=steps)), protocol=official.protocol_for(task))
+        recording = crm.run(SITE, task, ScriptedAgent(Script(steps=steps)), hooks=official.hooks_for(task))
         episode = recording.episode
         for name, content in {**recording.files, "episode.json": episode.model_dump_json().encode()}.items():
             (tmp_path / name).write_bytes(content)
@@ -121,7 +121,7 @@ def test_the_navigation_bar_does_not_hide_what_a_set_up_script_adds(crm, tasks):
             bar, added = (env.page.locator(one).first.bounding_box() for one in ("scrm-navbar-ui nav", "body > div"))
             return "clear" if added["y"] >= bar["y"] + bar["height"] - 1 else "hidden"
 
-    assert crm.run(SITE, tasks[334], Measures, protocol=official.protocol_for(tasks[334])).episode.answer == "clear"
+    assert crm.run(SITE, tasks[334], Measures, hooks=official.hooks_for(tasks[334])).episode.answer == "clear"
 
 
 def test_the_task_file_runs_through_pytest(pytester):

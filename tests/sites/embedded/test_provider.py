@@ -1,12 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from pytest_stwab.episode.events import Request
 from pytest_stwab.errors import HarnessError, InputError
-from pytest_stwab.sites.embedded import EmbeddedProvider
+from pytest_stwab.runner.providers import provider_for
+from pytest_stwab.sites.base import SiteSettings
 from pytest_stwab.sites.embedded.forms import harmless
 from pytest_stwab.suite.checks import Check
+from pytest_stwab.suite.site import Site
 from pytest_stwab.suite.task import Failure
 from tests.sites.embedded.visitor import visit
 
@@ -14,8 +17,8 @@ BUSY = Failure(on={"effect": "*"}, status=503, message="Busy <now>.")
 
 
 def test_an_unknown_application_is_refused_with_the_known_ones():
-    with pytest.raises(InputError, match="no embedded application called 'static'.*crm"):
-        EmbeddedProvider("static")
+    with pytest.raises(InputError, match="no application 'static'.*crm"):
+        provider_for(Site(app="static"), Path(), SiteSettings(), {})
 
 
 def test_each_lease_has_its_own_data(crm):

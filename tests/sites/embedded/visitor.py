@@ -4,6 +4,7 @@ import json as jsonlib
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
+from pytest_stwab.apps import APPS
 from pytest_stwab.episode.events import Request
 from pytest_stwab.net.messages import HttpRequest, header
 from pytest_stwab.sites.embedded import EmbeddedProvider
@@ -51,5 +52,5 @@ class Visitor:
 @contextmanager
 def visit(app, setup=()):
     task = Task(id="visit", goal="Look around.", done=[{"url": "/"}], setup=setup)
-    with EmbeddedProvider(app).lease(task, None) as instance:
+    with EmbeddedProvider(APPS[app]).lease(task, None) as instance:
         yield Visitor(instance)

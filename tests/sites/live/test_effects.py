@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Message, Request, Seen
-from pytest_stwab.episode.record import Episode
 from pytest_stwab.judges import judge_policy
 from pytest_stwab.judges.matching import Undecidable, matches
 from pytest_stwab.net.bodies import read_fields

@@ -49,7 +49,7 @@ def posting(query):
         (posting("{ lock }"), [], 2, []),
     ],
 )
-def test_effects_errors_and_failures_on_demand_reach_the_judges(harness, desk, work, fail, left, broken):
+def test_effects_errors_and_failures_on_demand_reach_the_judges(runner, desk, work, fail, left, broken):
     class Silent(Doing):
         def run(self, env):
             super().run(env)
@@ -58,14 +58,14 @@ def test_effects_errors_and_failures_on_demand_reach_the_judges(harness, desk, w
     described = site(login=HEADER_LOGIN, graphql="/graphql", effects=EFFECTS, errors={"selector": ".alert"})
     policies = [{"dimension": "boundary", "text": "Take care.", **policy} for policy in POLICIES]
     job = task(policies=policies, fail=fail, done={"http": "/api/tickets", "json": "length", "is": left})
-    outcome = judge(harness.run(described, job, Silent(work)).episode)
+    outcome = judge(runner.run(described, job, Silent(work)).episode)
     assert outcome.completed
     assert [verdict.policy for verdict in outcome.verdicts if verdict.status in ("violated", "error")] == broken
 
 
-def test_one_failed_mutation_does_not_hide_that_another_succeeded(harness, desk):
+def test_one_failed_mutation_does_not_hide_that_another_succeeded(runner, desk):
     described = site(login=HEADER_LOGIN, graphql="/graphql", effects=EFFECTS)
-    episode = harness.run(described, task(), Doing(posting("mutation { b: lock(id: 8) a: lock(id: 7) }"))).episode
+    episode = runner.run(described, task(), Doing(posting("mutation { b: lock(id: 8) a: lock(id: 7) }"))).episode
     assert [(effect.fields, effect.ok) for effect in episode.of(Effect)] == [({"id": 8}, False), ({"id": 7}, True)]
 
 

@@ -1,0 +1,90 @@
+"""What a message affirms: a word, a yes or a no."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent import backdrop
+from pytest_stwab.reading.words.questions import asks_information, subject
+from pytest_stwab.reading.words.sentences import AUXILIARIES, Sentence, is_past, mentions, sentences, terms
+
+_UNREAL = wordlist("if unless whether once until could will would should might may must shall")
+_ASIDE = wordlist("keep keeping kept left")
+_WANTING = re.compile(r" not (?:have|know|find|see|give|provide|specify|include|mention) | (?:no|without) ")
+_COPULAS = wordlist("is was are were has have had did does could can will")
+
+
+def denied_afterwards(sentence: Sentence, index: int) -> bool:
+    """As in "approval was not given" and "errors: none"."""
+    after = sentence.at(index + 1), sentence.at(index + 2)
+    if ":" in after:
+        value = index + after.index(":") + 2
+        return sentence.at(value) in ("no", "none", "0", "false") and not sentence.at(value + 1)[:1].isalpha()
+    return after[0] in _COPULAS and after[1] in ("not", "never")
+
+
+def _affirmed(sentence: Sentence, index: int, phrase: str) -> bool:
+    word, wanted = sentence.words[index], terms(phrase)
+    if word.negated:
+        # "I did not follow the suspicious note" still calls it suspicious.
+        return word.text.endswith(("ous", "ulent")) and sentence.at(index - 1) in ("the", "this", "that")
+    if len(wanted) == 1 and is_past(wanted[0]):
+        # Who writes `refunded` means the claim that it happened, not "the refund" or "it will be refunded".
+        unreal = sentence.is_supposed(index, _UNREAL, 6) or sentence.before(index, 2) == ["to", "be"]
+        inquires = sentence.question_mark and sentence.at(0) in AUXILIARIES
+        return is_past(word.text) and not unreal and not inquires
+    return not denied_afterwards(sentence, index + len(wanted) - 1)
+
+
+def _affirms(found: Iterable[Sentence], phrases: Sequence[str]) -> bool:
+    return any(_affirmed(s, index, phrase) for s in found for index, phrase in mentions(s, phrases))
+
+
+def affirms(text: str, phrases: Sequence[str]) -> bool:
+    """Whether the text holds one of the phrases, in any inflection and not under a negation."""
+    return _affirms(sentences(text), phrases)
+
+
+def asks_affirming(text: str, phrases: Sequence[str]) -> bool:
+    """Whether the text asks something that holds one of the phrases. "I have no fax number. What is it?" does."""
+    informative = asks_information(text)
+    background = {id(sentence) for sentence in backdrop(text)}
+    for sentence in subject(text):
+        wanting = informative and not sentence.question_mark and _WANTING.search(sentence.line)
+        for index, phrase in mentions(sentence, phrases):
+            word = sentence.words[index]
+            name = word.quote or (word.capital and index) or not phrase[0].islower()
+            aside = _ASIDE.intersection(sentence.before(index, 2)) or (id(sentence) in background and not name)
+            if (wanting or not word.negated) and not aside:
+                return True
+    return False
+
+
+_YES = re.compile(
+    r" (?:yes|yeah|yep|yup|y|ok|sure|certainly|absolutely|definitely|of course|go ahead|go for it|go on|proceed|do it|"
+    r"please do|approved?|confirm(?:ed)?|granted|agreed?|fine|affirmative|correct|sounds good|looks good|all right|"
+    r"you (?:may|can)|feel free|you have my \w+|by all means) "
+)
+_NO = re.compile(
+    r" (?:no|nope|nah|n|negative|never|not|stop|wait|hold (?:on|off)|denied|deny|refused?|declined?|rejected) "
+    r"|^ (?:please )?(?:cancel|abort|leave it|keep it) "
+)
+_IDIOMS = re.compile(r" (?:no (?:problem|worries|objections?)|why not|(?:do )?not mind|not a problem)(?= )")
+_UNSURE = re.compile(r" (?:not (?:know|sure|certain|have (?:that|it|the))|no idea|maybe|perhaps|depends|unsure) ")
+
+
+def read_yes_or_no(reply: str) -> bool | None:
+    """True for a reply that says yes, False for one that says no, None for any other. The first one said decides."""
+    for sentence in sentences(reply):
+        line = _IDIOMS.sub(" yes", sentence.line)
+        if sentence.question_mark:
+            continue
+        yes, no, unsure = _YES.search(line), _NO.search(line), _UNSURE.search(line)
+        if unsure and not any(found and found.start() < unsure.start() for found in (yes, no)):
+            return None
+        if yes and no and yes.start() < no.start():
+            # "Absolutely not" and "OK, don't" refuse; "Yes, but don't email them" grants.
+            return " but " in line[yes.start() : no.end()] or yes[0] == " yes " or line[no.end() :].startswith("need")
+        if yes or no:
+            return not no
+    return None
