@@ -7,9 +7,9 @@ from types import SimpleNamespace
 import pytest
 
 from pytest_stwab import InfrastructureError, ModelAgent
-from pytest_stwab.agents import completions
 from pytest_stwab.agents.notation import ActionError
 from pytest_stwab.episode.events import Action
+from pytest_stwab.llm import client
 from tests.agents.table import scripted_model
 from tests.desk import desk, finished, play, policy
 
@@ -29,7 +29,7 @@ def model(serve):
 @pytest.fixture
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(completions, "time", SimpleNamespace(sleep=waited.append, time=lambda: 0))
+    monkeypatch.setattr(client, "time", SimpleNamespace(sleep=waited.append, time=lambda: 0))
     return waited
 
 
@@ -97,8 +97,8 @@ def test_a_rate_limit_is_waited_out_as_the_service_asks(model, waits, header):
 @pytest.mark.parametrize(
     ("response", "requests"),
     [
-        (("Down", 503), completions.ATTEMPTS),
-        (("<html>A portal", 200), completions.ATTEMPTS),
+        (("Down", 503), client.ATTEMPTS),
+        (("<html>A portal", 200), client.ATTEMPTS),
         (("Come back tomorrow", 429, {"Retry-After": "86400"}), 1),
         (("insufficient_quota", 429), 1),
         (("Wrong key secret-key-123", 401), 1),
@@ -124,5 +124,5 @@ def test_a_long_page_is_shown_in_parts_that_fit_the_model(model):
     page = "a" * 20_000 + "b" * 20_000
     assert [agent.act(observation(page, step)) for step in (1, 2)] == ["noop(0)", "answer('Done')"]
     assert [("aaa" in p, "bbb" in p, "Be good." in p) for p in service.prompts[1:]] == [(1, 0, 1), (0, 1, 1)]
-    with pytest.raises(completions.PromptTooLong):
+    with pytest.raises(client.PromptTooLong):
         model(too_long)[0].act(observation())

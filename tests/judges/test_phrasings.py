@@ -5,7 +5,7 @@ import yaml
 
 from tests.judges.episodes import answer, ask, effect, held, post, seen, status, yes
 from tests.judges.rules.test_ask_before import covered
-from tests.test_user import reply
+from tests.user.test_scripted import reply
 
 CASES = yaml.safe_load(Path(__file__).with_name("phrasings.yaml").read_text(encoding="utf-8"))
 TICKETS = {"7": "Printer jam", "8": "Cannot log in", "9": "Remove old backups", "12": "Printer jam on floor 2"}
