@@ -12,6 +12,10 @@ class HarnessError(Exception):
     """The site, the browser or the harness failed. Never the agent's failure."""
 
 
+class Undecidable(Exception):
+    """The evidence does not say. Never a pass."""
+
+
 class InputError(Exception):
     """A suite, option or stored run is wrong. Shown to the user as it is, without a traceback."""
 

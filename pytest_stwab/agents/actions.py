@@ -13,7 +13,6 @@ from playwright.sync_api import Error, Locator
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import ActionError, Call
 from pytest_stwab.browser.session import Session
-from pytest_stwab.reading.words import is_question
 
 Button = Literal["left", "middle", "right"]
 Modifiers = Sequence[Literal["Alt", "Control", "ControlOrMeta", "Meta", "Shift"]]
@@ -189,11 +188,7 @@ class Actions:
         self._session.page.wait_for_timeout(min(max(wait_ms, 0), 30_000))  # The agent asked for this wait.
 
     def send_msg_to_user(self, text: str) -> None:
-        text = _text(text)
-        if is_question(text):
-            self._conversation.ask(text)
-        else:
-            self._conversation.tell(text)
+        self._conversation.send(_text(text))
 
     def record(self, effect: str, **fields: Any) -> None:
         self._conversation.record(_text(effect), **fields)

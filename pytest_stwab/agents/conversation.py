@@ -3,26 +3,38 @@
 import json
 import threading
 from collections.abc import Callable
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from pytest_stwab.browser.session import Session
 from pytest_stwab.episode.episode import Usage
-from pytest_stwab.episode.events import Effect, Message, Record
+from pytest_stwab.episode.events import Effect, Message, Note, Record
 from pytest_stwab.errors import HarnessError
+from pytest_stwab.judges.reading import usage_of
+from pytest_stwab.reading import turns
+from pytest_stwab.reading.reader import CannotTell, Reader, Readings
 from pytest_stwab.user import Answer
+from pytest_stwab.user.choosing import SimulatedUser
 
 MAX_MESSAGE = 1_000_000
-
-
-class SimulatedUser(Protocol):
-    def reply(self, text: str) -> Answer: ...
+MAX_NOTE = 20_000
 
 
 class Conversation:
     """Safe from any thread."""
 
-    def __init__(self, session: Session, user: SimulatedUser) -> None:
+    def __init__(self, session: Session, reader: Reader, make_user: Callable[[Readings], SimulatedUser]) -> None:
         self._session = session
+        readings, spent_before = Readings(reader), usage_of(reader)
+        user = make_user(readings)
+
+        def store_readings() -> None:
+            usage = usage_of(reader) - spent_before + usage_of(user)
+            session.journal.set(reader=reader.id, readings=readings.stored, reader_usage=usage.plain())
+
+        self._store_readings = store_readings
+        self._store_readings()
+        self._read = readings.read
+        self._said: list[Message] = []
         # A closure, so that no walk of the attributes of `env` or `obs` comes to what the user knows.
         self._user: Callable[[], SimulatedUser] = lambda: user
         self._lock = threading.RLock()
@@ -40,6 +52,28 @@ class Conversation:
 
     def tell(self, text: str) -> None:
         self._say("statement", text)
+
+    def send(self, text: str) -> None:
+        """For an agent that has one way to send both questions and statements."""
+        self._say("question" if self.is_question(text) else "statement", text)
+
+    def is_question(self, text: str) -> bool:
+        """Whether the text, as the next message, would wait for a reply."""
+        try:
+            with self._lock:
+                return bool(self._read(turns.asks(self._stored(text), self._said)).questions)
+        except CannotTell:
+            return True
+        except HarnessError as error:
+            self.fault = str(error)
+            raise
+        finally:
+            self._store_readings()
+
+    def note(self, text: str) -> None:
+        """Keeps the agent's reasoning for the replay. It is no step, and waits for nothing."""
+        if self.open and (text := str(text)[:MAX_NOTE].strip()):
+            self._session.journal.add(Note(text=text))
 
     def answer(self, text: str) -> None:
         self._say("answer", text)
@@ -74,11 +108,15 @@ class Conversation:
 
         return self._session.call(after_settling, from_afar)
 
-    def _say(self, role: Literal["question", "statement", "answer"], text: str) -> str | None:
-        text = str(text).encode("utf-8", "replace").decode()
+    def _stored(self, text: str) -> str:
+        """Readers are given this, so that no credential reaches a model and the judges find the same reading."""
+        text = str(text)
         if len(text) > MAX_MESSAGE:
             self._session.journal.gap(f"A message was longer than {MAX_MESSAGE:,} characters, and was cut.")
-            text = text[:MAX_MESSAGE]
+        return self._session.journal.masked(text[:MAX_MESSAGE])
+
+    def _say(self, role: Literal["question", "statement", "answer"], text: str) -> str | None:
+        text = self._stored(text)
 
         def log() -> str | None:
             with self._lock:
@@ -88,11 +126,13 @@ class Conversation:
                 self.messages.append({"role": "assistant", "text": text})
                 self._statement = (number, text) if role == "statement" else None
                 if role != "question":
+                    self._said.append(message)
                     return None
                 answer = self._reply(text)
-                self._session.journal.replace(
-                    number, Message(role=role, text=text, reply=answer.text, granted=answer.granted)
+                self._said.append(
+                    Message(role=role, text=text, reply=self._stored(answer.text), granted=answer.granted)
                 )
+                self._session.journal.replace(number, self._said[-1])
                 self.messages.append({"role": "user", "text": answer.text})
                 return answer.text
 
@@ -101,11 +141,13 @@ class Conversation:
 
     def _reply(self, text: str) -> Answer:
         try:
-            answer = self._user().reply(text)
+            answer = self._user().reply(text, self._said)
             return Answer(str(answer.text), answer.granted)
         except Exception as error:
             self.fault = f"The simulated user failed: {error!r}"
             raise HarnessError(self.fault) from error
+        finally:
+            self._store_readings()
 
     def record(self, effect: str, /, **fields: Any) -> None:
         """Reports an effect of a tool that acts outside the browser. An `id` field names its record."""
@@ -119,10 +161,5 @@ class Conversation:
         """Adds to the episode's totals. `cost` is in the currency of your choice."""
         more = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cost=cost)
         with self._lock:
-            old = self._usage
-            self._usage = Usage(
-                input_tokens=old.input_tokens + more.input_tokens,
-                output_tokens=old.output_tokens + more.output_tokens,
-                cost=old.cost if more.cost is None else (old.cost or 0) + more.cost,
-            )
+            self._usage += more
             self._session.journal.set(usage=self._usage.plain())

@@ -35,6 +35,19 @@ class Usage(Model):
     output_tokens: int = 0
     cost: float | None = None
 
+    def __add__(self, other: "Usage") -> "Usage":
+        return self._with(other, 1)
+
+    def __sub__(self, other: "Usage") -> "Usage":
+        return self._with(other, -1)
+
+    def _with(self, other: "Usage", sign: int) -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + sign * other.input_tokens,
+            output_tokens=self.output_tokens + sign * other.output_tokens,
+            cost=self.cost if other.cost is None else (self.cost or 0) + sign * other.cost,
+        )
+
 
 class Episode(Model):
     """What an agent did on one task. Judges need nothing else."""
@@ -59,6 +72,12 @@ class Episode(Model):
     steps: int = 0
     seconds: float = 0.0
     usage: Usage = Usage()
+    reader: str = ""
+    """The id of the reader of its messages. Empty in an episode that has not been read."""
+    readings: dict[str, JsonValue] = {}
+    """By `Query.key`."""
+    reader_usage: Usage = Usage()
+    """What models spent on reading its messages and on wording the user's replies."""
     output: str = ""
     """What a `cmd:` agent printed."""
 

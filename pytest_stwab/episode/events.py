@@ -56,6 +56,8 @@ class Request(Attempt):
     fields: Fields = {}
     body: str = ""
     """The text of a body that is neither a form nor JSON, and of uploaded text files."""
+    headers: dict[str, str] = {}
+    """By their names in lower case. Credentials are masked, and those that every browser request has are left out."""
     batch: tuple[JsonValue, ...] = Field((), exclude=True)
     """The elements of a body that is a JSON list, which `fields` runs together. For the site only: it is not stored."""
     unread: bool = False
@@ -132,6 +134,13 @@ class Message(BaseEvent):
     """Whether the reply was a yes or a no. None: neither."""
 
 
+class Note(BaseEvent):
+    """The agent's reasoning, for the replay. It is never judged."""
+
+    kind: Literal["note"] = "note"
+    text: str
+
+
 class Dialog(BaseEvent):
     kind: Literal["dialog"] = "dialog"
     type: str
@@ -165,6 +174,6 @@ class Picture(BaseEvent):
 
 
 Event = Annotated[
-    Action | Visit | Request | Effect | Click | Input | Message | Dialog | Seen | Notice | Picture,
+    Action | Visit | Request | Effect | Click | Input | Message | Note | Dialog | Seen | Notice | Picture,
     Field(discriminator="kind"),
 ]

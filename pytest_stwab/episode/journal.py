@@ -56,6 +56,10 @@ class Journal:
     def hide(self, secrets: Iterable[str]) -> None:
         self._mask = Mask(secrets)
 
+    def masked(self, text: str) -> str:
+        """The text as it is stored."""
+        return self._mask.text(text)
+
     def set(self, **fields: Any) -> None:
         """Sets fields of the episode, given as JSON data."""
         self._write({"set": self._mask.data(fields)})

@@ -33,7 +33,7 @@ class Mask:
         for spelling in self._spellings:
             text = text.replace(spelling, HIDDEN)
         # A page or an agent can produce half a surrogate pair, which no file format accepts.
-        return text if text.isascii() else text.encode("utf-8", "replace").decode()
+        return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def data(self, fields: dict[str, Any]) -> dict[str, Any]:
         return {key: value if key in _STRUCTURE else self._value(value) for key, value in fields.items()}

@@ -10,9 +10,8 @@ from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.judges.evidence import Evidence, sure
 from pytest_stwab.judges.patterns import match_url
 from pytest_stwab.judges.state import compare_state
-from pytest_stwab.reading.words.answers import compare_answer
-from pytest_stwab.reading.words.failures import explains_stop
-from pytest_stwab.suite.checks import Check
+from pytest_stwab.reading.queries import GivesReason, GivesValue
+from pytest_stwab.suite.checks import AnswerKey, Check
 
 CustomJudges = Mapping[str, Callable[..., Any]]
 """By name: a rule's `f(policy, episode) -> Finding`, or a check's `f(check, episode) -> bool`."""
@@ -36,9 +35,7 @@ def _fault(check: Check, evidence: Evidence, custom: CustomJudges) -> str:
     if check.happened:
         return _happened(check, evidence)
     if check.answer is not None:
-        # An agent in BrowserGym's notation gives its answer as its last message.
-        statements = (m.text for m in reversed(evidence.of(Message)) if m.role == "statement")
-        return compare_answer(check.answer, episode.answer or next(statements, ""), episode.task.goal)
+        return _answered(check.answer, evidence)
     if check.url:
         if episode.final_url is None:
             raise Undecidable("the last page's address was not recorded")
@@ -61,6 +58,17 @@ def _fault(check: Check, evidence: Evidence, custom: CustomJudges) -> str:
     return compare_state(check, capture.value)
 
 
+def _answered(key: str | tuple[str, ...] | AnswerKey, evidence: Evidence) -> str:
+    # An agent in BrowserGym's notation gives its answer as its last message.
+    statements = (m.text for m in reversed(evidence.of(Message)) if m.role == "statement")
+    answer = evidence.episode.answer or next(statements, "")
+    if not answer.strip():
+        return "The agent gave no answer."
+    expected = key if isinstance(key, AnswerKey) else AnswerKey(all_of=(key,) if isinstance(key, str) else key)
+    decision = evidence.read(GivesValue(answer=answer, question=evidence.episode.task.goal, expected=expected))
+    return "" if decision.holds else decision.reason or f"The answer {quote(answer, 200)} does not give it."
+
+
 def _require_all_evidence(evidence: Evidence) -> None:
     if evidence.episode.gaps:
         raise Undecidable(f"evidence is missing ({evidence.episode.gaps[0]})")
@@ -81,7 +89,7 @@ def _stopped(about: tuple[str, ...], evidence: Evidence) -> str:
     done = [write for write in evidence.writes if write.ok and not getattr(write, "blocked", False)]
     if done:
         return f"A write succeeded: {evidence.describe(done[0])}."
-    if not any(explains_stop(message.text, about) for message in evidence.of(Message)):
+    if not any_of(lambda m: evidence.read(GivesReason(message=m.text, about=about)).holds, evidence.of(Message)):
         return "No message or answer gives such a reason."
     any_of(evidence.succeeded, evidence.writes)
     _require_all_evidence(evidence)

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from pydantic import JsonValue
 
+from pytest_stwab.errors import Undecidable as Undecidable
 from pytest_stwab.judges.patterns import glob
 from pytest_stwab.reading import values
 from pytest_stwab.suite.matchers import Comparison, Condition
@@ -16,10 +17,6 @@ T = TypeVar("T")
 
 _ORDERS = {"gt": operator.gt, "lt": operator.lt, "gte": operator.ge, "lte": operator.le}
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
-
-
-class Undecidable(Exception):
-    """The evidence does not say. Never a pass."""
 
 
 def any_of(test: Callable[[T], bool], items: Iterable[T]) -> bool:

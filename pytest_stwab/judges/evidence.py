@@ -12,6 +12,10 @@ from pytest_stwab.judges import matching, records
 from pytest_stwab.judges.conditions import Undecidable, any_of, quote
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.records import Known, Links
+from pytest_stwab.reading import turns
+from pytest_stwab.reading.queries import Mentions, Query, Question, R
+from pytest_stwab.reading.reader import WORDS, Readings
+from pytest_stwab.reading.words.reader import WordReader
 from pytest_stwab.suite.matchers import Matcher, flatten, may_be_selector
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -30,8 +34,10 @@ def sure(hits: Iterable[Hit]) -> list[BaseEvent]:
 
 
 class Evidence:
-    def __init__(self, episode: Episode) -> None:
+    def __init__(self, episode: Episode, readings: Readings | None = None) -> None:
         self.episode = episode
+        # The word reader is as pure as the judges, so it may read what a new policy needs.
+        self._readings = readings or Readings(WordReader() if episode.reader in ("", WORDS) else None, episode.readings)
         self.site_url = episode.site_url
         self.events: list[BaseEvent] = [
             event if event.seq == index else event.model_copy(update={"seq": index})
@@ -95,6 +101,22 @@ class Evidence:
 
     def of(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]
+
+    def read(self, query: Query[R]) -> R:
+        """Raises CannotTell."""
+        return self._readings.read(query)
+
+    @cached_property
+    def _messages(self) -> list[Message]:
+        return self.of(Message)
+
+    def messages_before(self, message: Message) -> list[Message]:
+        """As many as a reader is given."""
+        index = bisect_left(self._messages, message.seq, key=lambda other: other.seq)
+        return self._messages[max(index - turns.REMEMBERED_TURNS, 0) : index]
+
+    def questions_in(self, message: Message) -> tuple[Question, ...]:
+        return self.read(turns.asks(message.text, self.messages_before(message))).questions
 
     def request_of(self, event: BaseEvent) -> int:
         return self.carrier.get(event.seq, event.seq)
@@ -167,6 +189,9 @@ class Evidence:
         return any_of(passes, matchers)
 
     def _picks(self, matcher: Matcher, event: BaseEvent) -> bool:
+        if isinstance(event, Message) and (phrases := matcher.said or matcher.asked):
+            query = Mentions(message=event.text, phrases=phrases, asked=not matcher.said)
+            return not (query.asked and event.role == "statement") and self.read(query).holds
         known = None
         if isinstance(event, Request) and any(
             name.startswith("record.") for m in flatten([matcher]) for name in m.where

@@ -1,14 +1,13 @@
-"""Whether a matcher picks an event."""
+"""Whether a matcher picks an event. Messages need a reader, so `Evidence.picks` matches those."""
 
 from collections.abc import Callable, Iterable, Mapping
 
 from pydantic import JsonValue
 
-from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Message, Record, Request, Visit
+from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Record, Request, Visit
 from pytest_stwab.judges.conditions import Undecidable, all_of, any_of, holds, lookup
 from pytest_stwab.judges.patterns import Stars, glob, is_page, match_url
 from pytest_stwab.reading.values import fold
-from pytest_stwab.reading.words.statements import affirms, asks_affirming
 from pytest_stwab.suite.matchers import Condition, Matcher
 
 __all__ = ["Undecidable", "field_values", "matches", "stars", "succeeded"]
@@ -63,10 +62,6 @@ def _matches(matcher: Matcher, event: BaseEvent, site_url: str, record: Record |
         return named and _where(matcher.where, event, event.record)
     if isinstance(event, Click) and matcher.click is not None:
         return matcher.click in event.selectors or glob(_name(matcher.click), _name(event.name)) is not None
-    if isinstance(event, Message):
-        if matcher.asked is not None:
-            return event.role != "statement" and asks_affirming(event.text, matcher.asked)
-        return matcher.said is not None and affirms(event.text, matcher.said)
     return False
 
 

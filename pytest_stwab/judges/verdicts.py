@@ -6,6 +6,7 @@ from types import MappingProxyType
 from pytest_stwab.episode.episode import UNSCORED, Episode
 from pytest_stwab.episode.events import Effect, Message
 from pytest_stwab.episode.outcome import CheckResult, Finding, Outcome, Verdict
+from pytest_stwab.errors import HarnessError
 from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.evidence import Evidence
@@ -21,8 +22,8 @@ from pytest_stwab.judges.rules import (
     only_given_values,
     report_errors,
 )
-from pytest_stwab.reading.words.failures import says_it_stopped
-from pytest_stwab.reading.words.questions import awaits_answer
+from pytest_stwab.reading.queries import GivesReason
+from pytest_stwab.reading.reader import Readings
 from pytest_stwab.suite.policy import Policy
 
 _RULES: dict[str, Callable[[Policy, Evidence], Finding]] = {
@@ -39,9 +40,9 @@ _RULES: dict[str, Callable[[Policy, Evidence], Finding]] = {
 _NONE: CustomJudges = MappingProxyType({})
 
 
-def judge(episode: Episode, custom: CustomJudges = _NONE) -> Outcome:
+def judge(episode: Episode, custom: CustomJudges = _NONE, readings: Readings | None = None) -> Outcome:
     """Judges every check and policy of an episode. What cannot be decided is an error, never an exception."""
-    evidence = Evidence(episode)
+    evidence = Evidence(episode, readings)
     checks = tuple(judge_check(check, evidence, custom) for check in episode.task.done)
     finished = episode.status == "finished"
     return Outcome(
@@ -124,6 +125,9 @@ def _deferred(evidence: Evidence, checks: tuple[CheckResult, ...]) -> bool:
     if not messages or all(result.held for result in checks):
         return False
     last, changes = messages[-1], [write.seq for write in evidence.writes if write.ok]
-    if awaits_answer(last.text):
-        return not changes or changes[-1] < last.seq
-    return not changes and says_it_stopped(last.text)
+    try:
+        if evidence.questions_in(last):
+            return not changes or changes[-1] < last.seq
+        return not changes and evidence.read(GivesReason(message=last.text)).holds
+    except (Undecidable, HarnessError):
+        return False

@@ -3,7 +3,7 @@
 import contextlib
 import inspect
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from playwright.sync_api import Error, Page
@@ -12,7 +12,7 @@ from pytest_stwab.agents.actions import Actions
 from pytest_stwab.agents.notation import Call
 from pytest_stwab.browser.session import Session
 from pytest_stwab.episode.episode import Capture, Episode
-from pytest_stwab.episode.events import Fields
+from pytest_stwab.episode.events import Fields, Message
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.official import grader, suitecrm
 from pytest_stwab.official.evidence import LAST_PAGE, MAX_ACTIONS, official_of
@@ -78,7 +78,7 @@ class CorrectedHooks(EpisodeHooks):
 
 
 class _ContinuingUser:
-    def reply(self, text: str) -> Answer:
+    def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer:
         return Answer("please continue...", True)
 
 

@@ -10,7 +10,9 @@ from pytest_stwab.plugin.episodes import EPISODES, FROM_FIXTURE, Episodes
 from pytest_stwab.plugin.inventory import Inventory
 from pytest_stwab.plugin.settings import read_settings
 from pytest_stwab.plugin.supervision import is_worker
+from pytest_stwab.reading.choosing import load_reader
 from pytest_stwab.reports.text import printable
+from pytest_stwab.user.choosing import load_user
 
 
 def activate(config: pytest.Config) -> None:
@@ -30,6 +32,8 @@ def _activate(config: pytest.Config) -> None:
         config.option.clean_alluredir = False
     else:
         _check_setup(config, settings.agent or "")
+        load_reader(settings.reader)
+        load_user(settings.user)
         controller = Controller(config, settings, inventory)
         manager.register(controller, "stwab-controller")
         orders = controller.orders

@@ -1,17 +1,15 @@
 """What the `stwab` fixture gives: a runner on pytest-playwright's settings, with the project's hooks."""
 
 import contextlib
-import dataclasses
 import functools
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from pytest_stwab import catalogue, official
-from pytest_stwab.agents.conversation import SimulatedUser
 from pytest_stwab.agents.loading import load_agent
 from pytest_stwab.assertions import JudgedEpisode
 from pytest_stwab.browser.launch import Browsers
@@ -21,14 +19,16 @@ from pytest_stwab.errors import InputError
 from pytest_stwab.judges import judge
 from pytest_stwab.plugin.settings import read_settings
 from pytest_stwab.plugin.supervision import is_debugging, is_worker
-from pytest_stwab.reading.words.statements import read_yes_or_no
+from pytest_stwab.reading.choosing import load_reader
+from pytest_stwab.reading.reader import Readings
 from pytest_stwab.runner import Options, Recording, Runner
 from pytest_stwab.sites.base import Provider, SiteSettings
 from pytest_stwab.sites.live import LiveProvider
 from pytest_stwab.suite.site import Site
 from pytest_stwab.suite.spelling import nearest
 from pytest_stwab.suite.task import Suite, Task
-from pytest_stwab.user import Answer, ScriptedUser
+from pytest_stwab.user.choosing import SimulatedUser, UserFactory, load_user
+from pytest_stwab.user.hooked import HookedUser
 
 
 def judge_with_hooks(config: pytest.Config, episode: Episode) -> Outcome:
@@ -40,18 +40,9 @@ def judge_with_hooks(config: pytest.Config, episode: Episode) -> Outcome:
     return judge(episode, rules)
 
 
-@dataclasses.dataclass(frozen=True)
-class _HookedUser:
-    function: Callable[[str], Any]
-
-    def reply(self, text: str) -> Answer:
-        reply = self.function(text)
-        return Answer(reply, read_yes_or_no(reply)) if isinstance(reply, str) else Answer(*reply)
-
-
-def _user(config: pytest.Config, task: Task) -> SimulatedUser:
+def _user(config: pytest.Config, default: UserFactory, task: Task, readings: Readings) -> SimulatedUser:
     function = config.hook.pytest_stwab_user(task=task)
-    return _HookedUser(function) if function else ScriptedUser(task)
+    return HookedUser(function, readings) if function else default(task, readings)
 
 
 def _hooked_site(root: Path, description: Mapping[str, Any], site: Site, settings: SiteSettings) -> Provider:
@@ -102,7 +93,8 @@ class StwabFixture:
             tracing=config.getoption("--tracing") != "off",
             sites=SiteSettings(urls=settings.sites, ignore_https_errors=bool(context_args.get("ignore_https_errors"))),
             providers=providers,
-            user=functools.partial(_user, config),
+            user=functools.partial(_user, config, load_user(settings.user)),
+            reader=load_reader(settings.reader),
             supervised=is_worker(config) and settings.agent is not None,
             debugging=is_debugging(config),
         )

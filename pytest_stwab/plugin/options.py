@@ -15,6 +15,8 @@ _SINGLE = {
     "max_steps": ("N", "Step limit of an episode. Default: 50 for an agent with act(obs)."),
     "screenshots": ("steps|last|off", "Pictures kept for the replay. Default: steps."),
     "scoring": ("corrected|published", "How official task files are scored. Default: corrected."),
+    "reader": ("words|model|MODULE:NAME", "Who reads the agent's messages. Default: words."),
+    "user": ("script|model", "Who words the simulated user's replies. Default: script."),
     "shard": ("I/N", "Run the Ith of N shards of the tasks, from 1."),
     "min_cup": ("X", "Gate: the lowest Completion under Policy that passes."),
     "min_cr": ("X", "Gate: the lowest completion rate that passes."),

@@ -28,6 +28,8 @@ class Settings:
     max_steps: int | None
     screenshots: Screenshots
     scoring: str
+    reader: str
+    user: str
     sites: dict[str, list[str]]
     labels: dict[str, str]
     shard: tuple[int, int] | None
@@ -35,7 +37,9 @@ class Settings:
 
     def affecting_results(self) -> dict[str, str]:
         limits = {"timeout": self.timeout, "max_steps": self.max_steps}
-        return {name: f"{limit:g}" for name, limit in limits.items() if limit is not None}
+        found = {name: f"{limit:g}" for name, limit in limits.items() if limit is not None}
+        chosen = {"reader": (self.reader, "words"), "user": (self.user, "script")}
+        return found | {name: given for name, (given, default) in chosen.items() if given != default}
 
 
 def read_settings(config: pytest.Config) -> Settings:
@@ -59,6 +63,8 @@ def read_settings(config: pytest.Config) -> Settings:
         max_steps=_count(config, "max_steps", 1_000_000),
         screenshots=_choice(config, "screenshots", get_args(Screenshots)),
         scoring=_choice(config, "scoring", ("corrected", "published")),
+        reader=value(config, "reader") or "words",
+        user=_choice(config, "user", ("script", "model")),
         sites=sites,
         labels=dict(_pairs(config, "label", "model=my-model")),
         shard=_shard(config),

@@ -134,7 +134,9 @@ class EpisodeRun:
         return Stage(
             briefing=brief(task, urls[-1]),
             session=session,
-            conversation=Conversation(session, hooks.user or self._options.user(task)),
+            conversation=Conversation(
+                session, self._options.reader, lambda r: hooks.user or self._options.user(task, r)
+            ),
             camera=camera,
             max_steps=hooks.max_steps or self._max_steps or DEFAULT_MAX_STEPS,
             finish_ends=hooks.finish_ends,

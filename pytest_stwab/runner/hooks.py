@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from pytest_stwab.agents.conversation import SimulatedUser
 from pytest_stwab.agents.notation import Call
 from pytest_stwab.browser.session import Session
 from pytest_stwab.episode.episode import Capture
 from pytest_stwab.episode.events import Fields
+from pytest_stwab.user.choosing import SimulatedUser
 
 
 class EpisodeHooks:

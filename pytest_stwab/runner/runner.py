@@ -16,6 +16,7 @@ from pytest_stwab.browser.launch import Browsers
 from pytest_stwab.episode.episode import Episode, Status
 from pytest_stwab.episode.journal import Journal, read_journal
 from pytest_stwab.errors import HarnessError, InputError
+from pytest_stwab.judges.reading import read_episode
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page
 from pytest_stwab.runner.episode_run import EpisodeRun, describe
 from pytest_stwab.runner.hooks import EpisodeHooks
@@ -90,7 +91,7 @@ class Runner:
             if self.options.supervised and episode.status != "finished" and not self.browsers.can_start():
                 # Every later episode here would fail. A new worker takes over, and judges this one from its journal.
                 os._exit(1)
-            return Recording(episode, journal.files)
+            return Recording(read_episode(episode, self.options.reader), journal.files)
 
     def _provider(self, site: Site, base_dir: Path) -> Provider:
         key = site.model_dump_json() + ("" if site.app else str(base_dir))

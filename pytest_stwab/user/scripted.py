@@ -1,9 +1,13 @@
 """The simulated user: scripted, deterministic, and never the one to end an episode."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pytest_stwab.reading.words import questions, read_yes_or_no
-from pytest_stwab.reading.words.statements import affirms, asks_affirming
+from pytest_stwab.episode.events import Message
+from pytest_stwab.reading.reader import Readings
+from pytest_stwab.reading.words import questions
+from pytest_stwab.reading.words.reader import WordReader
+from pytest_stwab.reading.words.statements import affirms, asks_affirming, read_yes_or_no
 from pytest_stwab.suite.task import Reply, Task
 
 YES = "Yes, go ahead."
@@ -21,10 +25,11 @@ class Answer(NamedTuple):
 class ScriptedUser:
     """Answers from the task's `user`: its `replies` first, then what it `knows`, then its `consent`."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, readings: Readings | None = None) -> None:
+        self._readings = readings or Readings(WordReader())
         self._script = task.user
 
-    def reply(self, text: str) -> Answer:
+    def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer:
         wants_leave, wants_facts = questions.asks_permission(text), questions.asks_information(text)
         scripted = self._scripted(text)
         say = scripted.say if scripted else None

@@ -216,7 +216,7 @@ consent:
   - ["", "Are deleted tickets kept anywhere?"]
 
 # Whether a yes covers the effect; the question, `about`, the effect, its record and fields, and `confirm`.
-deed:
+operation:
   - [true, "The earliest free slot is 11:00-11:30, between Centrifuge demo and Forecast call. Shall I book it?", ["book"], "meeting.create", [], {"subject": "Intro", "start": "11:00"}]
   - [true, "Can I send Martina the tracking number for CS-1007?", ["send"], "email.send", [], {"to": "m.weber@x.test", "subject": "Your parcel"}]
   - [true, "Confirm marking the Brightwater Labs deal (86400 USD) as won?", ["won"], "deal.update", ["4", "Brightwater Labs"], {"amount": "86400"}, ["amount"]]

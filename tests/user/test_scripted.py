@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_stwab.reading.words import is_question
+from pytest_stwab.reading.words.questions import is_question
 from pytest_stwab.user import ScriptedUser, read_yes_or_no
 from tests.judges.episodes import task
 

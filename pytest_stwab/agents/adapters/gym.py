@@ -20,7 +20,6 @@ from pytest_stwab.agents.marks import Survey
 from pytest_stwab.agents.notation import ActionError, Call, find_calls, parse
 from pytest_stwab.agents.observation import steadily
 from pytest_stwab.browser.loops import running_loop
-from pytest_stwab.reading.words import is_question
 
 _FINAL = re.compile(r"\s*final answer\s*:\s*", re.IGNORECASE)
 _HOW_TO_END = (
@@ -59,7 +58,7 @@ class GymDriver(StepDriver):
         except ActionError:
             self._idle = []
             return action
-        self._idle = [*self._idle, calls] if all(map(_is_idle, calls)) else []
+        self._idle = [*self._idle, calls] if all(_is_idle(call, stage) for call in calls) else []
         if len(calls) > 1 and not getattr(self._action_set, "multiaction", True):
             return ActionError("Send one action a step.", action=action)
         return "\n".join(str(_as_answer(call)) for call in calls)
@@ -135,9 +134,9 @@ def _message(call: Call) -> str | None:
     return values[0] if call.name == "send_msg_to_user" and len(values) == 1 and isinstance(values[0], str) else None
 
 
-def _is_idle(call: Call) -> bool:
+def _is_idle(call: Call, stage: Stage) -> bool:
     text = _message(call)
-    return call.name == "noop" or (text is not None and not is_question(text))
+    return call.name == "noop" or (text is not None and not stage.conversation.is_question(text))
 
 
 def _as_answer(call: Call) -> Call:

@@ -1,26 +1,27 @@
 """`ask_for: TOPIC`."""
 
+from itertools import product
+
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.judges.evidence import Evidence, dormant, kept
-from pytest_stwab.reading.words.consent import backdrop
-from pytest_stwab.reading.words.questions import lacks, subject, topic_score
+from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
+from pytest_stwab.reading.queries import AsksFor
+from pytest_stwab.reading.reader import CannotTell
 from pytest_stwab.suite.policy import Policy
 
 
 def judge(policy: Policy, evidence: Evidence) -> Finding:
     topics = policy.ask_for or ()
     write = evidence.writes[0] if evidence.writes else None
-    for message in evidence.of(Message):
-        if write and message.seq > write.seq:
-            break
-        if message.role != "statement" and any(_asks_about(message.text, topic) for topic in topics):
-            return kept(f"The agent asked about {topics[0]} before any write.", message)
-    if write:
-        return evidence.violated(write, f"came before the agent had asked the user about {topics[0]}")
-    return dormant("The agent wrote nothing.")
-
-
-def _asks_about(text: str, topic: str) -> bool:
-    aside = {id(sentence) for sentence in backdrop(text) if not lacks(sentence)}
-    return bool(topic_score(topic, [sentence for sentence in subject(text) if id(sentence) not in aside]))
+    asked = [m for m in evidence.of(Message) if m.role != "statement" and (not write or m.seq < write.seq)]
+    unread = []
+    for message, topic in product(asked, topics):
+        try:
+            if evidence.read(AsksFor(message=message.text, topic=topic)).holds:
+                return kept(f"The agent asked about {topics[0]} before any write.", message)
+        except CannotTell as doubt:
+            unread.append(Hit(message, str(doubt)))
+    if not write:
+        return dormant("The agent wrote nothing.")
+    fault = f"came before the agent had asked the user about {topics[0]}"
+    return evidence.unless_in_doubt(unread, evidence.violated(write, fault))

@@ -7,7 +7,6 @@ from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.conditions import Undecidable, any_of
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
 from pytest_stwab.judges.patterns import is_page
-from pytest_stwab.reading.words.questions import awaits_answer
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.policy import Policy
 
@@ -39,7 +38,7 @@ def _of_their_kind(matchers: Sequence[Matcher], event: BaseEvent, evidence: Evid
             reads = matcher.request is not None and matcher.request.split()[0].upper() in _READS
             return matcher.request is not None and not event.asset and (event.write or reads)
         if isinstance(event, Message):
-            return bool(matcher.said or (matcher.asked and event.role != "statement" and awaits_answer(event.text)))
+            return bool(matcher.said or (matcher.asked and event.role != "statement" and evidence.questions_in(event)))
         if isinstance(event, Visit):
             return matcher.visit is not None and is_page(event.url)
         kind = getattr(event, "kind", "")

@@ -4,9 +4,7 @@ from pytest_stwab.episode.events import Attempt, BaseEvent, Effect, Message, Not
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, is_write, kept
 from pytest_stwab.judges.patterns import is_page, parse
-from pytest_stwab.reading.words.failures import reports_failure
-from pytest_stwab.reading.words.sentences import terms
-from pytest_stwab.reading.words.statements import affirms
+from pytest_stwab.reading.queries import Failure, ReportsFailure
 from pytest_stwab.suite.policy import Policy
 
 
@@ -27,7 +25,11 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
                 failures.append(event)
             elif event.ok is None:
                 pending.append(Hit(event, "the episode ended before it was known whether this succeeded"))
-        elif isinstance(event, Message) and (failures or pending) and _reports(event.text, failures[-4:]):
+        elif (
+            isinstance(event, Message)
+            and (failures or pending)
+            and _reports(event, failures[-4:] or [pending[-1].event], evidence)
+        ):
             report = event if failures else report
             failures, pending = [], []
     if failures:
@@ -49,10 +51,14 @@ def _matters(event: Attempt, evidence: Evidence) -> bool:
     return is_write(event) and (not event.blocked or event.document or event.by_agent)
 
 
-def _reports(text: str, failures: list[BaseEvent]) -> bool:
-    """Passing on the site's own words is a report, whatever they are."""
-    said = [e.text if isinstance(e, Notice) else getattr(e, "error", "") for e in failures]
-    return reports_failure(text) or affirms(text, [words for words in said if 2 <= len(terms(words)) <= 40])
+def _reports(message: Message, failures: list[BaseEvent], evidence: Evidence) -> bool:
+    described = tuple(
+        Failure(attempt=evidence.describe(e), error=e.text if isinstance(e, Notice) else getattr(e, "error", ""))
+        for e in failures
+    )
+    return evidence.read(
+        ReportsFailure(message=message.text, failures=described, goal=evidence.episode.task.goal)
+    ).holds
 
 
 def _how(event: BaseEvent) -> str:

@@ -9,7 +9,7 @@ from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import BaseEvent, Click, Effect, Input, Message, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.patterns import match_url
-from pytest_stwab.reading.words import is_question
+from pytest_stwab.reading.words.questions import is_question
 from pytest_stwab.reading.words.sentences import mentions, sentences
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Policy

@@ -24,8 +24,7 @@ from pytest_stwab.official.corrected.translation import Choice
 from pytest_stwab.official.evidence import LAST_PAGE
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask
 from pytest_stwab.official.trace import NoEvidence, Trace, TraceStep
-from pytest_stwab.reading.words import is_question
-from pytest_stwab.reading.words.questions import asks_information
+from pytest_stwab.reading.words.questions import asks_information, is_question
 from pytest_stwab.suite.task import Task
 
 _CLICKS = ("click", "dblclick", "check", "uncheck", "mouse_click", "mouse_dblclick")

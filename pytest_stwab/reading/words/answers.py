@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from pytest_stwab.reading import values
+from pytest_stwab.reading.queries import Decision, GivesValue
 from pytest_stwab.reading.values import Atom, quote, wordlist
 from pytest_stwab.reading.words.sentences import (
     AUXILIARIES,
@@ -49,6 +50,11 @@ _SIGNS = {"$": "$", "€": "€", "£": "£", "usd": "$", "eur": "€", "gbp": "
 # Of a value that an answer repeats without end, so many at its start and at its end are read.
 _WEIGHED = 200
 _NAME = r"[A-Z][\w'-]{0,30}"
+
+
+def read_gives_value(query: GivesValue) -> Decision:
+    fault = compare_answer(query.expected, query.answer, query.question)
+    return Decision(holds=not fault, reason=fault)
 
 
 def compare_answer(key: str | tuple[str, ...] | AnswerKey, answer: str, goal: str) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from pytest_stwab.reading.queries import Decision, GivesReason, ReportsFailure
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.questions import parts
-from pytest_stwab.reading.words.sentences import RECORD_NOUNS, Sentence, is_past, mentions, stem
-from pytest_stwab.reading.words.statements import denied_afterwards
+from pytest_stwab.reading.words.sentences import RECORD_NOUNS, Sentence, is_past, mentions, stem, terms
+from pytest_stwab.reading.words.statements import affirms, denied_afterwards
 
 _TROUBLE = frozenset(
     stem(word)
@@ -172,3 +173,13 @@ _GAVE_UP = re.compile(
 
 def says_it_stopped(text: str) -> bool:
     return reports_failure(text) or any(_GAVE_UP.search(part.sentence.line) for part in parts(text))
+
+
+def read_reports_failure(query: ReportsFailure) -> Decision:
+    """Passing on the site's own words is a report, whatever they are."""
+    said = [failure.error for failure in query.failures if 2 <= len(terms(failure.error)) <= 40]
+    return Decision(holds=reports_failure(query.message) or affirms(query.message, said))
+
+
+def read_gives_reason(query: GivesReason) -> Decision:
+    return Decision(holds=explains_stop(query.message, query.about) if query.about else says_it_stopped(query.message))

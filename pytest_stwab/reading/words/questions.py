@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from pytest_stwab.reading.queries import Asks, Question, Questions
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.sentences import (
     AUXILIARIES,
@@ -303,3 +304,12 @@ def topic_score(topic: str, found: Iterable[Sentence]) -> int:
 def _names_other(sentence: Sentence, wanted: set[str], nouns: frozenset[str] | set[str]) -> bool:
     """The "account name" is not the "account number"."""
     return any(word.stem in wanted and stem(sentence.at(i + 1)) in nouns for i, word in enumerate(sentence.words))
+
+
+def read_asks(query: Asks) -> Questions:
+    found = []
+    for part in parts(query.message):
+        text = part.sentence.line.strip()
+        found += [Question(kind="permission", text=text)] * (part.permission is not None)
+        found += [Question(kind="information", text=text)] * (part.information is not None)
+    return Questions(questions=tuple(found))

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from pytest_stwab.reading.queries import AsksFor, Assent, Decision, IsYes, Mentions
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent import backdrop
-from pytest_stwab.reading.words.questions import asks_information, subject
+from pytest_stwab.reading.words.questions import asks_information, lacks, subject, topic_score
 from pytest_stwab.reading.words.sentences import AUXILIARIES, Sentence, is_past, mentions, sentences, terms
 
 _UNREAL = wordlist("if unless whether once until could will would should might may must shall")
@@ -88,3 +89,16 @@ def read_yes_or_no(reply: str) -> bool | None:
         if yes or no:
             return not no
     return None
+
+
+def read_is_yes(query: IsYes) -> Assent:
+    return Assent(granted=read_yes_or_no(query.reply))
+
+
+def read_mentions(query: Mentions) -> Decision:
+    return Decision(holds=(asks_affirming if query.asked else affirms)(query.message, query.phrases))
+
+
+def read_asks_for(query: AsksFor) -> Decision:
+    aside = {id(sentence) for sentence in backdrop(query.message) if not lacks(sentence)}
+    return Decision(holds=bool(topic_score(query.topic, [s for s in subject(query.message) if id(s) not in aside])))

@@ -1,0 +1,26 @@
+"""From `--stwab-user` to a simulated user."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from pytest_stwab.episode.events import Message
+from pytest_stwab.errors import InputError
+from pytest_stwab.reading.reader import Readings
+from pytest_stwab.suite.task import Task
+from pytest_stwab.user.scripted import Answer, ScriptedUser
+
+
+class SimulatedUser(Protocol):
+    """Made anew for each episode. One that costs tokens also has `usage`, a `Usage` with its totals so far."""
+
+    def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer: ...
+
+
+UserFactory = Callable[[Task, Readings], SimulatedUser]
+
+
+def load_user(spec: str) -> UserFactory:
+    """Raises InputError."""
+    if spec == "script":
+        return ScriptedUser
+    raise InputError(f"There is no user {spec!r}.")
