@@ -1,13 +1,14 @@
 import pytest
 
-from pytest_stwab.judges.matching import Undecidable, matches
+from pytest_stwab.errors import Undecidable
+from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.suite.matchers import Matcher
-from tests.judges.episodes import SITE, ask, click, effect, post, status, tell, visit
+from tests.judges.episodes import ask, click, effect, episode, post, status, tell, visit
 
 
 def picks(matcher, event):
     try:
-        return matches([Matcher.model_validate(matcher)], event, SITE)
+        return Evidence(episode(event)).picks([Matcher.model_validate(matcher)], event)
     except Undecidable:
         return None
 
