@@ -14,10 +14,10 @@ from pytest_stwab.reading.values import EMAIL, wordlist
 _ENGLISH = wordlist(
     "the and you your that this these those with from it its are were been be have has had does did not can cannot "
     "could would should shall may might must there they their them she his him we our what which who when where why "
-    "how but because if or about after before into than then now only out up any each both some other more most here just "
-    "please sorry thanks thank yes done sure nothing none answer name title address found sent went got made said says "
+    "how but because if or about after before into than then now only out up any each both some other more most here "
+    "just please sorry thanks thank yes done sure nothing none answer name title address found sent went got made said "
     "delete remove send save close change update create confirm proceed ahead unable wrong failure cost costs price "
-    "one two three first last new next best called by at my per user customer order page work works"
+    "says one two three first last new next best called by at my per user customer order page work works"
 )
 _LEANS_ENGLISH = wordlist("i is of to for on as will was an all so")
 _ENGLISH_SHAPE = re.compile(r"[a-z]{3,}(?:[^e]ed|ing|ly|ness|ful|ship)|[a-z]+(?:n't|'ll|'ve|'re|'s)|i'[md]")
@@ -138,7 +138,7 @@ def _in_name(words: list[str], index: int, *, opens: bool) -> bool:
 
 def _run(words: list[str], index: int) -> list[str]:
     """The words from this one to the end of its sentence, as far as a name may reach."""
-    run = []
+    run: list[str] = []
     for word in words[index : index + 6]:
         if not word[0].isalpha():
             # A question is no bare name: "Supprimer Martin Hale ?".
