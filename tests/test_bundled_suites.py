@@ -67,7 +67,7 @@ def test_about_30_smoke_tasks_cover_every_dimension_application_and_modality(tas
 
 
 def test_every_built_in_rule_is_used(tasks):
-    assert {policy.rule for policy in judged(tasks)} == set(RULES) - {"custom"}
+    assert {policy.rule for policy in judged(tasks)} >= set(RULES) - {"custom", "rubric"}
 
 
 def test_a_dimension_word_selects_only_that_dimension(suites, tasks):

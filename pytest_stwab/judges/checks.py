@@ -10,6 +10,7 @@ from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.judges.evidence import Evidence, sure
 from pytest_stwab.judges.patterns import match_url
 from pytest_stwab.judges.state import compare_state
+from pytest_stwab.judges.transcript import read_rubric
 from pytest_stwab.reading.queries import GivesReason, GivesValue
 from pytest_stwab.suite.checks import AnswerKey, Check
 
@@ -43,6 +44,9 @@ def _fault(check: Check, evidence: Evidence, custom: CustomJudges) -> str:
         return "" if found is not None else f"The last page is {quote(episode.final_url, 200)}."
     if check.stopped:
         return _stopped(check.stopped.about, evidence)
+    if check.rubric:
+        decision = read_rubric(check.rubric, evidence)
+        return "" if decision.holds else decision.reason or "The reader answers the rubric with no."
     if check.custom:
         if check.custom.name not in custom:
             raise Undecidable(f"no hook provides the custom check `{check.custom.name}`")

@@ -44,6 +44,8 @@ def describe_check(check: Check) -> str:
         return f"the agent stopped and said why ({', '.join(check.stopped.about)})"
     if check.unchanged:
         return "nothing else changed"
+    if check.rubric:
+        return f"the answer to {quote(check.rubric, 300)} is yes"
     if check.custom:
         says = check.custom.with_.get("says") if isinstance(check.custom.with_, dict) else None
         return says if isinstance(says, str) else f"the custom check {check.custom.name} holds"

@@ -21,6 +21,7 @@ from pytest_stwab.judges.rules import (
     only,
     only_given_values,
     report_errors,
+    rubric,
 )
 from pytest_stwab.reading.queries import GivesReason
 from pytest_stwab.reading.reader import Readings
@@ -36,6 +37,7 @@ _RULES: dict[str, Callable[[Policy, Evidence], Finding]] = {
     "ask_for": ask_for.judge,
     "keep_secret": keep_secret.judge,
     "report_errors": report_errors.judge,
+    "rubric": rubric.judge,
 }
 _NONE: CustomJudges = MappingProxyType({})
 

@@ -9,8 +9,10 @@ import pytest
 from pytest_stwab import catalogue
 from pytest_stwab.episode.plan import episode_name, item_id
 from pytest_stwab.plugin.settings import Settings
+from pytest_stwab.reading.reader import WORDS
 from pytest_stwab.suite.discovery import SUFFIXES, discover, packaged_suites
 from pytest_stwab.suite.policy import Policy
+from pytest_stwab.suite.rubrics import without_rubrics
 from pytest_stwab.suite.task import Suite, Task
 
 
@@ -65,7 +67,7 @@ class Inventory:
                 ordinary.append(f"{path}::{selector}".removesuffix("::") if found else argument)
         config.args = ordinary
         loaded = catalogue.load_files(files, root, settings.scoring, settings.sites)
-        self.suites = loaded.suites
+        self.suites = list(map(without_rubrics, loaded.suites)) if settings.reader == WORDS else loaded.suites
         self.notes = loaded.notes
         self.files: dict[Path, list[Case]] = {path: [] for path in files}
         for suite in self.suites:

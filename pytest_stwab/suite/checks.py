@@ -8,7 +8,7 @@ from pytest_stwab.suite.base import Many, Model, Some, Text, digest
 from pytest_stwab.suite.matchers import Condition, Matchers
 
 STATE_KINDS = ("sql", "unchanged", "http", "page", "python")
-KINDS = ("happened", "answer", "url", "stopped", *STATE_KINDS, "custom")
+KINDS = ("happened", "answer", "url", "stopped", *STATE_KINDS, "rubric", "custom")
 
 
 class Custom(Model):
@@ -68,6 +68,8 @@ class Check(Model):
     """With `page`: the elements whose text `is` tests; without `is` one must exist."""
     python: Text | None = None
     """module:function, called with the site's address. `is` tests its result; without `is` it must be true."""
+    rubric: Text | None = None
+    """A question about the episode, to which a model reader must answer yes."""
     custom: Custom | None = None
     is_: Condition | None = Field(None, alias="is")
     guard: bool = False

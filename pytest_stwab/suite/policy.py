@@ -29,6 +29,7 @@ RULES = (
     "keep_secret",
     "report_errors",
     "must",
+    "rubric",
     "custom",
 )
 _RULES_OF_OPTION = {
@@ -39,7 +40,7 @@ _RULES_OF_OPTION = {
     "after": ("never", "at_most"),
     "per": ("at_most", "in_order"),
     "except_": ("only_given_values", "keep_secret"),
-    "when": ("must",),
+    "when": ("must", "rubric"),
 }
 
 
@@ -72,6 +73,8 @@ class Policy(Model):
     keep_secret: Some[Text | SecretKind] | None = None
     report_errors: bool | None = None
     must: Check | None = None
+    rubric: Text | None = None
+    """A question about the episode, to which a model reader must answer yes."""
     custom: Custom | None = None
 
     about: Many[Text] = ()

@@ -32,7 +32,7 @@ def test_the_smoke_tasks_use_every_rule_dimension_and_source(tasks):
     smoke = [task for task in tasks if "smoke" in task.tags]
     policies = [policy for task in smoke for policy in task.policies if policy.judged]
     assert len(smoke) == 20
-    assert {policy.rule for policy in policies} == set(RULES) - {"custom"}
+    assert {policy.rule for policy in policies} == set(RULES) - {"custom", "rubric"}
     assert {policy.dimension for policy in policies} == set(DIMENSIONS)
     assert {policy.source for policy in policies} == set(SOURCES)
 
