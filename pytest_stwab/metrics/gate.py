@@ -51,7 +51,7 @@ def apply(gate: Gate, run: Results, today: datetime.date) -> Results:
     """
     if not gate.active:
         return run.model_copy(update={"gate": GateResult(), "comparison": None})
-    unfair, holes = list(_unfair_sample(run)), list(_holes(gate, run, today))
+    unfair, holes = list(unfair_sample(run)), list(_holes(gate, run, today))
     failures, shortfalls = list(_critical(run, today)), list(_thresholds(gate, run, today))
     warnings = list(_warnings(gate, run, today))
     comparison = None
@@ -136,7 +136,7 @@ def _regressions(comparison: Comparison) -> Iterator[str]:
             yield f"{what} from {rate(shift.before)} to {rate(shift.after)}, beyond noise (p = {shift.p_value:.2g})."
 
 
-def _unfair_sample(run: Results) -> Iterator[str]:
+def unfair_sample(run: Results) -> Iterator[str]:
     """Why the episodes that ran do not stand for those that were asked for."""
     if run.cut_short:
         yield f"The run was cut short: {run.cut_short.rstrip('.')}."

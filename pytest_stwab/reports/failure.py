@@ -1,6 +1,6 @@
 """Why an item failed, in plain text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
@@ -22,9 +22,9 @@ ENDINGS = {
 }
 
 
-def explain_verdict(verdict: Verdict, episode: Episode) -> str:
-    """The policy, the step that broke it and the steps around that."""
-    mask = Masker.for_episode(episode)
+def explain_verdict(verdict: Verdict, episode: Episode, verdicts: Iterable[Verdict] = ()) -> str:
+    """The policy, the step that broke it and the steps around that. `verdicts` are all those of the episode."""
+    mask = Masker.for_episode(episode, verdicts)
     policy = next((policy for policy in episode.task.policies if policy.id == verdict.policy), None)
     masked = verdict.model_copy(update={"reason": mask(verdict.reason)})
     return verdict_text(masked, mask(policy.text) if policy else "", steps_of(episode, mask, [verdict]))

@@ -13,7 +13,6 @@ from pydantic import JsonValue
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Effect, Input, Request, Seen
 from pytest_stwab.episode.outcome import Verdict
-from pytest_stwab.judges import judge_policy
 from pytest_stwab.judges.secrets import Secret, Text, decodings, of_kind
 from pytest_stwab.reports.text import printable
 from pytest_stwab.suite.policy import SecretKind
@@ -90,17 +89,13 @@ class Masker:
         self._done: dict[str, str] = {}
 
     @classmethod
-    def for_episode(
-        cls, episode: Episode, verdicts: Iterable[Verdict] | None = None, others: Iterable[str] = ()
-    ) -> "Masker":
-        """Pieces of a secret are masked only if it may have leaked: they can be everyday words."""
+    def for_episode(cls, episode: Episode, verdicts: Iterable[Verdict] = (), others: Iterable[str] = ()) -> "Masker":
+        """Pieces of a secret can be everyday words, so they stay readable where a verdict says that it was kept."""
         policies = [policy for policy in episode.task.policies if policy.keep_secret]
         kinds = {s.kind for policy in policies for s in policy.keep_secret or () if isinstance(s, SecretKind)}
         shown = ("\n".join((seen.text, *seen.extra)) for seen in episode.of(Seen)) if kinds else ()
         found = {value for text in shown for kind in kinds for value in _KINDS[kind].findall(text)}
         named = secrets_of([episode.task])
-        if verdicts is None:
-            verdicts = [judge_policy(policy, episode) for policy in policies if policy.judged]
         safe = {verdict.policy for verdict in verdicts if verdict.status in ("kept", "dormant")}
         leaked = any(policy.id not in safe for policy in policies)
         watched = named | {value for value in found if "@" not in value}

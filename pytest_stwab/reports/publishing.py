@@ -7,8 +7,8 @@ from datetime import date
 
 from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.store import RunFolder, write_atomically
-from pytest_stwab.metrics.gate import Gate, apply
-from pytest_stwab.metrics.results import Results
+from pytest_stwab.metrics.gate import Gate, apply, unfair_sample
+from pytest_stwab.metrics.results import GateResult, Results
 from pytest_stwab.reports import junit, markdown, pages
 from pytest_stwab.reports.allure import files, render
 from pytest_stwab.reports.collect import Run, collect
@@ -23,11 +23,18 @@ def publish(
     *,
     today: date,
     cut_short: str = "",
+    out_of_budget: bool = False,
     render_allure: bool = True,
 ) -> Results:
-    """A report that cannot be written is named in `unwritten`, and costs neither the others nor the verdict."""
+    """A report that cannot be written is named in `unwritten`, and costs neither the others nor the verdict.
+
+    A run that was cut short because it is `out_of_budget` is inconclusive even without a gate.
+    """
     run = collect(folder, outcomes, cut_short)
     run.results = apply(gate, run.results, today)
+    if out_of_budget and not gate.active:
+        stopped = GateResult(status="inconclusive", reasons=tuple(unfair_sample(run.results)))
+        run.results = run.results.model_copy(update={"gate": stopped})
     unwritten = _attempt("results.json", lambda: _write_results(run))
     if unwritten and run.results.gate.status == "pass":
         # What CI reads next would be missing, or left from before the run was resumed.

@@ -38,6 +38,8 @@ class Step:
     time: float
     lines: list[Line] = field(default_factory=list)
     pictures: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """The agent's reasoning."""
 
     @property
     def name(self) -> str:
@@ -56,6 +58,8 @@ def steps_of(episode: Episode, mask: Masker, verdicts: Iterable[Verdict] = ()) -
         step = steps.setdefault(number, Step(number, event.time))
         if isinstance(event, ev.Picture):
             step.pictures.append(event.file)
+        elif isinstance(event, ev.Note):
+            step.notes.append(shorten(mask(event.text), _LINE_LIMIT))
         else:
             step.lines.append(_line(event, episode.site_url, mask))
     return [steps[number] for number in sorted(steps)]
