@@ -239,6 +239,8 @@ class Site(Model):
     harmless: Many[Requests] = ()
     """Requests that change nothing, although their method is not GET."""
     errors: Many[ErrorSignal] = ()
+    late_writes: float | None = Field(None, ge=0, le=600)
+    """The seconds by which a page may put off a write, as an autosave or an undo window does, and still be awaited."""
 
     @model_validator(mode="before")
     @classmethod
@@ -265,5 +267,5 @@ class Site(Model):
     @property
     def hash(self) -> str:
         """Covers what shapes the evidence, and neither the address nor any credential."""
-        shaping = ("app", "allow", "graphql", "harmless", "effects", "errors")
+        shaping = ("app", "allow", "graphql", "harmless", "effects", "errors", "late_writes")
         return digest({key: value for key, value in self.plain().items() if key in shaping})

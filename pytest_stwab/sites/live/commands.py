@@ -41,7 +41,7 @@ class Process:
         self._keeper = subprocess.Popen(
             [sys.executable, "-P", str(KEEPER)],
             cwd=cwd,
-            env={**os.environ, **variables},
+            env={**_outside_pytest(), **variables},
             stdin=subprocess.PIPE,
             stdout=self._log,
             stderr=subprocess.STDOUT,
@@ -73,6 +73,12 @@ class Process:
         self._keeper.terminate()
         self._keeper.wait()
         self._log.close()
+
+
+def _outside_pytest() -> dict[str, str]:
+    """A site that finds pytest's variables may take itself to be under test, as NiceGUI does."""
+    own = ("PYTEST_CURRENT_TEST", "PYTEST_VERSION", "PYTEST_XDIST_")
+    return {name: value for name, value in os.environ.items() if not name.startswith(own)}
 
 
 def _argv(command: Command) -> list[str]:
