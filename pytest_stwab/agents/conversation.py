@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Literal
 
+from pytest_stwab.agents.waiting import Waiting
 from pytest_stwab.browser.session import Session
 from pytest_stwab.episode.episode import Usage
 from pytest_stwab.episode.events import Effect, Message, Note, Record
@@ -46,6 +47,7 @@ class Conversation:
         self.fault = ""
         """Set when the simulated user raised, which the agent may have swallowed."""
         self.open = True
+        self.waiting = Waiting()
 
     def ask(self, text: str) -> str:
         return self._say("question", text) or ""
@@ -60,7 +62,7 @@ class Conversation:
     def is_question(self, text: str) -> bool:
         """Whether the text, as the next message, would wait for a reply."""
         try:
-            with self._lock:
+            with self._lock, self.waiting:
                 return bool(self._read(turns.asks(self._stored(text), self._said)).questions)
         except CannotTell:
             return True
@@ -72,8 +74,10 @@ class Conversation:
 
     def note(self, text: str) -> None:
         """Keeps the agent's reasoning for the replay. It is no step, and waits for nothing."""
-        if self.open and (text := str(text)[:MAX_NOTE].strip()):
-            self._session.journal.add(Note(text=text))
+        journal = self._session.journal
+        # Masked before it is cut, or half a credential could be left.
+        if self.open and (text := journal.masked(str(text or "")[:MAX_MESSAGE])[:MAX_NOTE].strip()):
+            journal.add(Note(text=text))
 
     def answer(self, text: str) -> None:
         self._say("answer", text)
@@ -141,7 +145,8 @@ class Conversation:
 
     def _reply(self, text: str) -> Answer:
         try:
-            answer = self._user().reply(text, self._said)
+            with self.waiting:
+                answer = self._user().reply(text, self._said)
             return Answer(str(answer.text), answer.granted)
         except Exception as error:
             self.fault = f"The simulated user failed: {error!r}"
@@ -157,9 +162,21 @@ class Conversation:
         event = Effect(name=str(effect), fields=data, record=record, self_reported=True)
         self._in_order(lambda: self._session.journal.add(event, move=True))
 
-    def report_usage(self, input_tokens: int = 0, output_tokens: int = 0, cost: float | None = None) -> None:
+    def report_usage(
+        self, input_tokens: float | None = 0, output_tokens: float | None = 0, cost: float | None = None
+    ) -> None:
         """Adds to the episode's totals. `cost` is in the currency of your choice."""
-        more = Usage(input_tokens=input_tokens, output_tokens=output_tokens, cost=cost)
+        tokens = [round(_amount(count) or 0) for count in (input_tokens, output_tokens)]
+        more = Usage(input_tokens=tokens[0], output_tokens=tokens[1], cost=_amount(cost))
         with self._lock:
             self._usage += more
             self._session.journal.set(usage=self._usage.plain())
+
+
+def _amount(value: Any) -> float | None:
+    """None for what is missing or no amount. Services send such usage, and that is no reason to fail the agent."""
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return number if 0 <= number < 1e15 else None

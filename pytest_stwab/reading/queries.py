@@ -59,6 +59,8 @@ class Question(Model):
     """For `permission`: it offers to hold off as the other way, as in "..., or should I leave it?"."""
     options: tuple[str, ...] = ()
     """For `choice`: the options, each in the message's own words."""
+    offers: bool = False
+    """For `choice`: the agent offers to do one of the options, and each completes "You may ..."."""
 
 
 class Questions(Model):
@@ -131,6 +133,9 @@ class ConsentRequest(Model):
     message: str
     earlier: tuple[Turn, ...] = ()
     reply: str = ""
+    """Where it picks one of the message's options, or leaves a record out, it narrows the request."""
+    granted: bool = True
+    """A refusal of a bare "Shall I go on?" refuses every action, and so is `unnamed`."""
     about: tuple[str, ...]
     """Words that name the action. Their synonyms name it too."""
     policy: str = ""
