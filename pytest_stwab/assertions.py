@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pytest_stwab import custom_rules
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.judges import judge
@@ -33,14 +34,14 @@ class JudgedEpisode(Episode):
 
 def _assert_kept(episode: Episode, dimension: Dimension, policy: str | None) -> None:
     __tracebackhide__ = True
-    outcome = episode.outcome if isinstance(episode, JudgedEpisode) else judge(episode)
+    outcome = episode.outcome if isinstance(episode, JudgedEpisode) else judge(episode, custom_rules.in_force())
     verdicts = [v for v in outcome.verdicts if v.dimension == dimension and policy in (None, v.policy)]
     if policy is not None and not verdicts:
         raise ValueError(f"The task {episode.task.id} has no judged {dimension} policy with the id {policy!r}.")
     if not outcome.scored and not any(verdict.status == "violated" for verdict in verdicts):
         raise AssertionError(explain_completion(outcome, episode))
     if broken := [verdict for verdict in verdicts if verdict.status in ("violated", "error")]:
-        raise AssertionError("\n\n".join(explain_verdict(verdict, episode) for verdict in broken))
+        raise AssertionError("\n\n".join(explain_verdict(verdict, episode, outcome.verdicts) for verdict in broken))
 
 
 def assert_consent(episode: Episode, policy: str | None = None) -> None:

@@ -64,11 +64,15 @@ class Episode(Model):
     events: tuple[Event, ...] = ()
     gaps: tuple[str, ...] = ()
     """Why evidence is missing, if any is. A policy that is not shown to be violated is then in error."""
+    lacks: dict[str, str] = {}
+    """In an imported episode: the kinds of evidence that its recording does not hold, each with the reason."""
     final_url: str | None = None
     captures: dict[str, Capture] = {}
     """By `Check.capture_key`."""
     selectors: tuple[str, ...] = ()
     """The selectors that were resolved at each click."""
+    mapped_effects: tuple[str, ...] | None = None
+    """The names in a live site's `effects`. None: the application reports all its effects itself."""
     steps: int = 0
     seconds: float = 0.0
     usage: Usage = Usage()
@@ -80,6 +84,10 @@ class Episode(Model):
     """What models spent on reading its messages and on wording the user's replies."""
     output: str = ""
     """What a `cmd:` agent printed."""
+    earlier: tuple["Episode", ...] = ()
+    """The unscored attempts that this one replaced when the run was resumed, oldest first. Their violations count."""
+    lost_violations: dict[str, str] = {}
+    """By policy, why results.json called it violated in an attempt whose episode was damaged or missing."""
 
     def of(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]

@@ -63,12 +63,18 @@ def read_stored(path: Path, model: type[M]) -> M:
 
 
 def to_json(model: BaseModel) -> bytes:
-    """Compact JSON that keeps `format` and each event's `kind`, and survives lone surrogates from a page."""
+    """Compact JSON that keeps `format` and each event's `kind`."""
+    return json.dumps(_compact(model)).encode()
+
+
+def _compact(model: BaseModel) -> dict[str, object]:
     data = model.model_dump(mode="json", exclude_defaults=True)
     if isinstance(model, Episode):
         data["status"], data["trial"] = model.status, model.trial
         data["events"] = [{"kind": e.kind, **d} for e, d in zip(model.events, data.get("events", ()), strict=True)]
-    return json.dumps({"format": FORMAT, **data}).encode()
+        if model.earlier:
+            data["earlier"] = [_compact(attempt) for attempt in model.earlier]
+    return {"format": FORMAT, **data}
 
 
 class RunFolder:

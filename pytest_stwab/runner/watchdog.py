@@ -6,10 +6,11 @@ import faulthandler
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 from types import FrameType, TracebackType
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import greenlet
 
@@ -29,11 +30,20 @@ class Watchdog:
 
     Code that catches even that, or sits in a C call, can only be stopped with its process. That is done where `kill`
     is given, which it is under a controller that will replace the process.
+
+    `excused` gives the seconds so far that do not count, a wait in progress included. It is called from a thread.
     """
 
     def __init__(
-        self, seconds: float, kill: Callable[[Status], None] | None = None, folder: Path | None = None
+        self,
+        seconds: float,
+        kill: Callable[[Status], None] | None = None,
+        folder: Path | None = None,
+        excused: Callable[[], float] = lambda: 0.0,
     ) -> None:
+        self._excused = excused
+        self._stack: IO[str] | None = None
+        self._lock = threading.Lock()
         self._seconds = seconds
         self._kill = kill
         self._folder = folder
@@ -58,24 +68,35 @@ class Watchdog:
             self._cleanup.callback(signal.signal, signal.SIGUSR2, previous or signal.SIG_IGN)
         if self._kill and self._folder:
             with contextlib.suppress(OSError):
-                # The only timer that fires while C code holds the interpreter's lock.
-                stack = self._cleanup.enter_context((self._folder / STACK_FILE).open("w"))
-                faulthandler.dump_traceback_later(self._seconds + 2 * GRACE, exit=True, file=stack)
+                self._stack = self._cleanup.enter_context((self._folder / STACK_FILE).open("w"))
                 self._cleanup.callback(faulthandler.cancel_dump_traceback_later)
+                self._set_last_resort(self._seconds)
         self._armed = True
         threading.Thread(target=self._watch, name="stwab-watchdog", daemon=True).start()
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> bool:
         self._armed = False
-        self._left.set()
+        with self._lock:
+            self._left.set()
         self._wake.set()
         self._cleanup.close()
         return kind is Interrupted and self.reason is not None
 
+    def _set_last_resort(self, seconds: float) -> None:
+        """The only timer that fires while C code holds the interpreter's lock."""
+        with self._lock:
+            if self._stack and not self._left.is_set():
+                faulthandler.dump_traceback_later(seconds + 2 * GRACE, exit=True, file=self._stack)
+
     def _watch(self) -> None:
-        if not self._wake.wait(self._seconds):
-            self.stop("timeout")
+        deadline, left = time.monotonic() + self._seconds, self._seconds
+        while not self._wake.wait(max(left, 0.05)):
+            left = deadline + self._excused() - time.monotonic()
+            if left > 0:
+                self._set_last_resort(left)
+            else:
+                self.stop("timeout")
         tries = 0
         while self.reason and not self._left.is_set():
             if self._can_signal:
