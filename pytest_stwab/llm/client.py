@@ -1,7 +1,5 @@
 """A client for the chat completions of any OpenAI-compatible service."""
 
-import contextlib
-import email.utils
 import http.client
 import json
 import os
@@ -10,13 +8,16 @@ import re
 import time
 import urllib.error
 import urllib.request
-from dataclasses import dataclass
-from email.message import Message
+from time import monotonic
 from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_stwab.errors import InfrastructureError, InputError
+from pytest_stwab.llm import replies
+from pytest_stwab.llm.replies import Completion, PromptRefused, PromptShortened, PromptTooLong
 from pytest_stwab.net.upstream import is_loopback
+
+__all__ = ["Completion", "PromptRefused", "PromptTooLong", "RequestRefused", "Service", "model_from_environment"]
 
 OPENAI = "https://api.openai.com/v1"
 ATTEMPTS = 5
@@ -24,33 +25,21 @@ ATTEMPTS = 5
 PATIENCE = 180.0
 """Seconds that one request may spend waiting to be tried again."""
 FIRST_WAIT = 0.5
-_TIMEOUT = 300
+TIMEOUT = 300.0
+"""Seconds for one attempt. A request that hangs twice is given up."""
 _MAX_BODY = 10_000_000
-_TOO_LONG = re.compile(
-    r"context.{0,20}(?:length|size|window)|too (?:long|large|many tokens)|maximum.{0,30}tokens", re.I
-)
+_AZURE_HOST = re.compile(r"\.azure(?:\.(?:com|us|cn)|-api\.net)$")
 
 
-class PromptTooLong(Exception):
-    """The service works, but the model cannot take this much."""
-
-
-class PromptRefused(Exception):
-    """The service works, but its filter would not pass this prompt."""
+class RequestRefused(InfrastructureError):
+    """The service will not take the request as it is, for its key, its model or one of its parameters."""
 
 
 class _TryAgain(Exception):
-    def __init__(self, reason: str, wait: float | None = None) -> None:
+    def __init__(self, reason: str, wait: float | None = None, *, hung: bool = False) -> None:
         super().__init__(reason)
         self.wait = wait
-
-
-@dataclass(frozen=True)
-class Completion:
-    text: str
-    input_tokens: int
-    output_tokens: int
-    cost: float | None
+        self.failures = ATTEMPTS / 2 if hung else wait is None
 
 
 def model_from_environment(otherwise: str) -> str:
@@ -84,79 +73,84 @@ class Service:
             raise InputError("Set OPENAI_API_KEY, or set OPENAI_BASE_URL to another OpenAI-compatible service.")
         if not (self._key.isascii() and self._key.isprintable()):
             raise InputError("The API key holds a character that no key has. Copy it again.")
-        path = parts.path.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
+        path, on_azure = parts.path.rstrip("/"), bool(_AZURE_HOST.search(parts.hostname or ""))
+        path = (path or "/openai/v1" * on_azure).removesuffix("/chat/completions") + "/chat/completions"
         self._url = parts._replace(path=path).geturl()
+        self._headers = {"Content-Type": "application/json", "User-Agent": "pytest-stwab"}
+        if self._key:
+            self._headers["Authorization"] = f"Bearer {self._key}"
+            # Azure's deployments take a key only in this header, and an Entra token, which is a JWT, only as a bearer.
+            if (on_azure or "api-version=" in parts.query or "/deployments/" in path) and self._key.count(".") != 2:
+                self._headers["api-key"] = self._key
         self._name = f"The model service at {parts.netloc}"
         proxies = urllib.request.ProxyHandler({} if is_loopback(parts.hostname or "") else None)
         self._opener = urllib.request.build_opener(proxies, _NoRedirects)
+        self._slowest: float | None = None
+        """The most seconds that a completion has taken."""
 
     def complete(self, body: dict[str, Any]) -> Completion:
         """Raises InfrastructureError unless the prompt itself is what the service turned down."""
-        waited, failures = 0.0, 0
-        while True:
-            try:
-                return self._post(body)
-            except _TryAgain as problem:
-                failures += problem.wait is None
-                # The jitter keeps workers from coming back all at once.
-                wait = max(problem.wait or 0, FIRST_WAIT * 2 ** (failures - 1)) * random.uniform(1, 1.2)
-                outage = InfrastructureError(f"{self._name} {problem}")
-            if failures >= ATTEMPTS or (waited := waited + wait) > PATIENCE:
-                raise outage
-            try:
-                time.sleep(wait)  # The service asked for this wait.
-            except BaseException as interruption:
-                # An episode whose time ran out here was held up by the service, not by the agent.
-                raise interruption if isinstance(interruption, KeyboardInterrupt) else outage from None
-
-    def _post(self, body: dict[str, Any]) -> Completion:
-        headers = {"Content-Type": "application/json", "User-Agent": "pytest-stwab"}
-        headers |= {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        began, waited, failures = monotonic(), 0.0, 0.0
+        outage: InfrastructureError | None = None
         try:
-            try:
-                response = self._opener.open(
-                    urllib.request.Request(self._url, json.dumps(body).encode(), headers), timeout=_TIMEOUT
-                )
-            except urllib.error.HTTPError as error:
-                response = error
-            with response:
-                text = response.read(_MAX_BODY).decode(errors="replace")
-        except (OSError, http.client.HTTPException) as error:
-            raise _TryAgain(f"did not answer: {getattr(error, 'reason', error)}") from None
+            while True:
+                try:
+                    return self._attempt(body)
+                except _TryAgain as problem:
+                    failures += problem.failures
+                    # The jitter keeps workers from coming back all at once.
+                    wait = max(problem.wait or 0, FIRST_WAIT * 2 ** (failures - 1)) * random.uniform(1, 1.2)
+                    outage = InfrastructureError(f"{self._name} {problem}")
+                if failures >= ATTEMPTS or (waited := waited + wait) > PATIENCE:
+                    raise outage
+                time.sleep(wait)  # The service asked for this wait.
+        except (Exception, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException:
+            # The episode's time ran out. An agent that used it up on ordinary requests has only itself to blame.
+            seconds = monotonic() - began
+            if outage or self._slowest is None or seconds > 1 + 2 * self._slowest:
+                hang = f"{self._name} had not answered after {seconds:.0f} s, when the episode's time ran out."
+                raise outage or InfrastructureError(hang) from None
+            raise
+
+    def _attempt(self, body: dict[str, Any]) -> Completion:
+        began = monotonic()
+        response, text = self._post(body, began + TIMEOUT)
         status = response.status
-        if status == 200 and (completion := _completion(text)):
+        if status == 200 and (completion := replies.completion_in(text)):
+            self._slowest = max(self._slowest or 0, monotonic() - began)
+            if replies.was_shortened(body["messages"], completion.input_tokens):
+                raise PromptShortened(
+                    f"{self._name} read only {completion.input_tokens:,} tokens of a longer prompt. "
+                    "Give the model a larger context; for Ollama, set OLLAMA_CONTEXT_LENGTH."
+                )
             return completion
         shown = " ".join((text.replace(self._key, "***") if len(self._key) > 7 else text).split())[:400]
         problem = f"answered {status}{', but with no completion' if status == 200 else ''}: {shown}"
-        if status == 413 or (status in (400, 422, 500) and _TOO_LONG.search(text)):
-            raise PromptTooLong(f"{self._name} {problem}")
-        if status == 400 and re.search(r"content_(?:filter|policy)|invalid_prompt", text):
-            raise PromptRefused(f"{self._name} {problem}")
-        if (status in (200, 408, 409, 429) or status >= 500) and "insufficient_quota" not in text:
-            raise _TryAgain(problem, _asked_wait(response.headers))
-        raise InfrastructureError(f"{self._name} {problem} Check the model's name, the base URL and the key.")
+        if status == 200:
+            status = replies.status_in(text) or status
+        if fault := replies.fault_of_prompt(status, text):
+            raise fault(f"{self._name} {problem}")
+        if replies.may_pass(status, text):
+            raise _TryAgain(problem, replies.asked_wait(response.headers, text, time.time()))
+        raise RequestRefused(f"{self._name} {problem} Check the model's name, the base URL, the key and its credit.")
 
-
-def _completion(text: str) -> Completion | None:
-    try:
-        data = json.loads(text)
-        content = data["choices"][0]["message"].get("content") or ""
-        if isinstance(content, list):
-            content = "".join(part.get("text", "") for part in content)
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return None
-    usage = data["usage"] if isinstance(data.get("usage"), dict) else {}
-    numbers = {key: value for key, value in usage.items() if isinstance(value, int | float) and 0 <= value < 1e12}
-    tokens = (int(numbers.get(key, 0)) for key in ("prompt_tokens", "completion_tokens"))
-    return Completion(str(content), next(tokens), next(tokens), numbers.get("cost"))
-
-
-def _asked_wait(headers: Message) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        if re.fullmatch(r"\d+(?:\.\d+)?", headers.get(name, "")):
-            return float(headers[name]) * unit or None
-    with contextlib.suppress(ValueError):
-        return (
-            max(0, email.utils.parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time()) or None
-        )
-    return None
+    def _post(self, body: dict[str, Any], deadline: float) -> tuple[http.client.HTTPResponse, str]:
+        request = urllib.request.Request(self._url, json.dumps(body).encode(), self._headers)
+        data = bytearray()
+        try:
+            try:
+                response = self._opener.open(request, timeout=TIMEOUT)
+            except urllib.error.HTTPError as error:
+                response = error
+            with response:
+                # Some services send blanks while they wait, so that the socket's own limit is never reached.
+                while len(data) < _MAX_BODY and (chunk := response.read1(65_536)):
+                    data += chunk
+                    if monotonic() > deadline:
+                        raise TimeoutError("timed out")
+        except (OSError, http.client.HTTPException) as error:
+            cause = getattr(error, "reason", error)
+            raise _TryAgain(f"did not answer: {cause}", hung=isinstance(cause, TimeoutError)) from None
+        return response, data.decode(errors="replace")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_stwab.errors import FileProblems, InputError, Problem
+from pytest_stwab.llm import judge
 from pytest_stwab.official import grader, suitecrm
 from pytest_stwab.official.corrected.asking import known_to_user
 from pytest_stwab.official.corrected.completion import complete
@@ -49,7 +50,7 @@ def load(
 
 
 def _suite(path: Path, name: str, site_name: SiteName, officials: list[OfficialTask], scoring: str) -> Suite:
-    site, has_model = site_named(site_name), grader.configured()
+    site, has_model = site_named(site_name), judge.configured()
     site_hash = site.hash
     repeats: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for official in officials:

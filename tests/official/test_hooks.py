@@ -180,7 +180,7 @@ def test_shopping_admin_logs_in_and_keeps_the_path_of_its_address(play):
     [
         ("published", "Correct.", 200, ("finished", True)),
         ("corrected", "Incorrect.", 200, ("finished", False)),
-        ("corrected", "Correct.", 503, ("harness_error", False)),
+        ("corrected", "Correct.", 401, ("harness_error", False)),
     ],
 )
 @pytest.mark.slow
