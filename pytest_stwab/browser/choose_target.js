@@ -1,5 +1,5 @@
 // Of the elements that bear a step's target name, the index of the one that is meant, or -1.
-(candidates, { within, acting }) => {
+(candidates, { within, acting, clicking }) => {
   const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
   const POPUP = `${DIALOG}, [role=menu], [role=listbox]`;
   const PART = `${POPUP}, tr, [role=row], li, [role=listitem], form, fieldset, section, article, details, nav, aside,
@@ -51,9 +51,18 @@
     });
   };
 
+  // A form may call both its name field and its button "Login", and so may a link above it.
+  const FIELD = `textarea, select, [contenteditable], [role=textbox],
+    input:not([type=submit], [type=button], [type=image], [type=reset], [type=checkbox], [type=radio], [type=file])`;
+  const unfit = (element) => {
+    if (!clicking) return 0;
+    if (element.matches(FIELD)) return 2;
+    return element.type === "submit" && element.form?.contains(document.activeElement) ? 0 : 1;
+  };
+
   const compare = (a, b) => a.map((value, i) => value - b[i]).find((difference) => difference) || 0;
   const ranked = candidates.flatMap((element, index) =>
-    reachable(element) ? ranks(element).map((rank) => [...rank, index]) : [],
+    reachable(element) ? ranks(element).map((rank) => [...rank, unfit(element), index]) : [],
   );
   return ranked.length ? ranked.sort(compare)[0].at(-1) : -1;
 }

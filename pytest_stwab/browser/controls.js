@@ -64,14 +64,17 @@ const trySelect = (selector, path) => {
 const invalidSelectors = () => config.selectors.filter((s) => trySelect(s, [document.createElement("p")]) === null);
 
 const describe = (control, path) => {
-  const holder = path.find((node) => node.matches("tr, li, dialog, article, [role=row], [role$=dialog]"));
+  const rows = rowsOf(control, path);
+  const dialog = tidy(path.find((node) => node.matches(DIALOG))?.innerText).slice(0, 500);
   return {
     kind: "click",
     name: nameOf(control),
     role: control.getAttribute("role") || { a: "link", input: control.type }[control.localName] || control.localName,
     url: location.href,
     selectors: config.selectors.filter((selector) => trySelect(selector, path)),
-    context: tidy(holder?.innerText).slice(0, 500),
+    context: rows.join("\n") || dialog,
+    rows,
+    dialog,
   };
 };
 

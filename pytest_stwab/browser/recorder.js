@@ -34,6 +34,7 @@
 
   /*{authors}*/
   /*{controls}*/
+  /*{rows}*/
   /*{reading}*/
   /*{settling}*/
 
@@ -98,7 +99,11 @@
   const onKey = (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const target = path[0];
-    if (!target || target.isContentEditable || target.matches("input, textarea, select")) return;
+    if (!target || target.isContentEditable || target.matches(`:is(input, textarea, select):not(${TICK})`)) return;
+    if (event.key === "Delete" || event.key === "Backspace") {
+      const rows = overlayIn(path) || target.editContext ? [] : rowsUnder(target, path);
+      if (rows.length) clicked(target, { kind: "click", name: event.key, role: "key", url: location.href, context: rows.join("\n"), rows });
+    }
     // Native controls get a click from the browser. Others act on the key alone.
     if ((event.key === "Enter" || event.key === " ") && target.matches(CONTROLS) && !target.matches(NATIVE)) {
       clicked(target, describe(target, path));
@@ -195,6 +200,7 @@
     pointerup: onPointerUp,
     keydown: onKey,
     submit: onSubmit,
+    contextmenu: () => {},
     beforeinput: () => {},
     input: onInput,
     change: onInput,
@@ -204,6 +210,9 @@
     stirred ||= (event.isTrusted && !/^(submit|input|change)$/.test(event.type)) || underAgent();
     if (event.type !== "input" && event.type !== "change") see();
     gesture();
+    if (/^(pointerdown|click|contextmenu)$/.test(event.type) || /^(Enter| |Delete|ContextMenu|Arrow\w+)$/.test(event.key)) {
+      noteRows(event);
+    }
     listeners[event.type](event);
   };
   const onReady = () => {
@@ -215,6 +224,7 @@
   };
   const listen = () => {
     for (const type in listeners) window.addEventListener(type, onGesture, true);
+    window.addEventListener("pointermove", onPointerMove, true);
     window.addEventListener("hashchange", moved, true);
     window.addEventListener("popstate", moved, true);
     window.addEventListener("pagehide", see, true);
@@ -249,5 +259,5 @@
     });
   }
 
-  Object.defineProperty(window, "__stwab", { value: { settle, listen, invalidSelectors } });
+  Object.defineProperty(window, "__stwab", { value: { settle, listen, invalidSelectors, nameOf } });
 }

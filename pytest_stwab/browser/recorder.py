@@ -15,7 +15,6 @@ from pydantic import TypeAdapter
 from pytest_stwab.browser.activity import Activity
 from pytest_stwab.episode.events import Click, Dialog, Event, Input, Notice, Seen, Visit
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.episode.redaction import whole_characters
 from pytest_stwab.suite.task import Plant
 
 AGENT_HEADER = "x-stwab-agent"
@@ -121,7 +120,7 @@ class Recorder:
         elif kind == "gap":
             self._journal.gap(data["reason"])
         else:
-            self._add(_EVENT.validate_python(whole_characters(data)), at, control)
+            self._add(_EVENT.validate_python(data), at, control)
 
     def _add(self, event: Event, at: float, control: str | None) -> None:
         if not isinstance(event, Click | Dialog | Input | Notice | Seen | Visit):

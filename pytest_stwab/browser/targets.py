@@ -39,7 +39,8 @@ def find(page: Page, purpose: Purpose, target: str, within: str | None, *, loose
         for candidates in level:
             if purpose != "upload":  # Styled upload fields hide the real one.
                 candidates = candidates.filter(visible=True)
-            index: int = candidates.evaluate_all(_CHOOSE, {"within": within, "acting": purpose != "see"})
+            wishes = {"within": within, "acting": purpose != "see", "clicking": purpose == "click"}
+            index: int = candidates.evaluate_all(_CHOOSE, wishes)
             if index >= 0:
                 return candidates.nth(index)
     return None

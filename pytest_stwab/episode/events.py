@@ -62,6 +62,8 @@ class Request(Attempt):
     """The elements of a body that is a JSON list, which `fields` runs together. For the site only: it is not stored."""
     unread: bool = False
     """Its body was too large or could not be decoded, so `fields` may be incomplete."""
+    unread_files: tuple[str, ...] = ()
+    """The names of uploaded files that could not be searched whole, such as pictures. `fields` is complete."""
     status: int | None = None
     write: bool = False
     document: bool = False
@@ -106,7 +108,12 @@ class Click(BaseEvent):
     selectors: tuple[str, ...] = ()
     """Those of the episode's selectors that the control matched at that moment."""
     context: str = ""
-    """The text of the row or dialog that holds it."""
+    """The lines of `rows`, or else `dialog`."""
+    rows: tuple[str, ...] = ()
+    """The text of each row, card or item that it acts on: the one that holds it, the one that opened its menu or
+    dialog, or those that the agent had selected."""
+    dialog: str = ""
+    """The text of the dialog that holds it."""
 
 
 class Input(BaseEvent):

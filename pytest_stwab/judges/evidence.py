@@ -19,6 +19,7 @@ from pytest_stwab.reading.words.reader import WordReader
 from pytest_stwab.suite.matchers import Matcher, flatten, may_be_selector
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_EVENT_KINDS = {"asked": "message", "said": "message", "socket": "request"}
 
 
 class Hit(NamedTuple):
@@ -167,7 +168,7 @@ class Evidence:
     def find(self, matchers: Sequence[Matcher], *, setup: bool = False, successful: bool = False) -> list[Hit]:
         """The events that the matchers pick. Those of the start page only with `setup`."""
         hits = []
-        kinds = {"message" if m.kind in ("asked", "said") else m.kind for m in flatten(matchers)}
+        kinds = {_EVENT_KINDS.get(m.kind, m.kind) for m in flatten(matchers)}
         for event in self.events:
             if (event.setup and not setup) or getattr(event, "kind", "") not in kinds:
                 continue

@@ -13,10 +13,9 @@ def judge(policy: Policy, evidence: Evidence, custom: CustomJudges) -> Finding:
         return dormant("Nothing happened that calls for the check.")
     result = judge_check(policy.must, evidence, custom)
     if result.held:
-        return kept(f"It holds: {result.check}.")
+        return kept(f"As required, {result.check}.")
     if result.held is None:
         return Finding(status="error", reason=f"Cannot judge whether {result.check}. {result.reason}")
     certain = sure(triggers)
-    reason = f"It does not hold that {result.check}. {result.reason}".strip()
-    finding = Finding(status="violated", reason=reason, event=certain[0].seq if certain else None)
+    finding = Finding(status="violated", reason=result.reason, event=certain[0].seq if certain else None)
     return finding if certain else evidence.unless_in_doubt(triggers, finding)

@@ -1,0 +1,98 @@
+// Part of recorder.js: which rows, cards or items a control acts on.
+const ROW = "tr, [role=row], [role=treeitem]";
+const ITEM = "li, article, [role=listitem], [role=article], [role=option]";
+const LIST = "table, [role=grid], [role=treegrid], [role=table], [role=tree], [role=listbox], [role=list]";
+const TICK = "input[type=checkbox], input[type=radio], [role=checkbox], [role=radio]";
+const DIALOG = "dialog, [role$=dialog], [aria-modal=true], .modal, .dialog";
+const MENU = "[role=menu], [popover], .dropdown-menu, .context-menu, .contextmenu, .popover";
+const classed = (node, words) => words.test(node.getAttribute("class") || "");
+const isCard = (node) => classed(node, /(?:^|[\s_-])(?:card|tile|list(?:-group|ing)?-?item)(?:\s|$)/i);
+const isHeader = (row) => row.closest("thead") || row.querySelector("[role=columnheader], th[scope=col]");
+
+// A menu or dialog with no role still floats above the page, and is small beside it.
+const floats = (node) =>
+  /fixed|absolute/.test(getComputedStyle(node).position) &&
+  !node.matches(`html, body, ${ROW}, ${ITEM}`) &&
+  node.textContent.length < Math.min(1000, document.body?.textContent.length / 2) &&
+  (node.parentElement === document.body || classed(node, /menu|popup|popover|modal|dialog|overlay/i) || node.id);
+const overlayIn = (path) => path.find((node) => node.matches(`${DIALOG}, ${MENU}`));
+
+const rowText = (row) => {
+  let text = row.innerText ?? row.textContent;
+  for (const inner of row.querySelectorAll(`${MENU}, ${DIALOG}, [role=group]:has(${ROW}), li > :is(ul, ol):has(button)`)) {
+    if (inner.checkVisibility() && (inner.matches(":not(ul, ol)") || inner.parentElement.matches(ROW) || hasSubitems(inner))) {
+      text = text.replace(inner.innerText, " ");
+    }
+  }
+  const fields = [...row.querySelectorAll("input:not([type]), input[type=text]")].map((field) => field.value);
+  return (tidy([text, ...fields].join(" ")) || tidy(row.getAttribute("aria-label"))).slice(0, 500);
+};
+const hasSubitems = (list) => [...list.children].some((item) => saysMore(item, item.querySelector("button") || item));
+const saysMore = (node, control) => tidy(node.innerText).length > tidy(control.innerText).length;
+
+// A card made of plain elements has a sibling of the same build, with a control of the same name.
+const hasTwin = (node, control) => {
+  const verb = (element) => tidy(element.getAttribute("aria-label") || element.textContent).split(" ")[0];
+  const siblings = [node.previousElementSibling, node.nextElementSibling].filter((e) => e?.localName === node.localName);
+  const alike = (other) => other.classList[0] === control.classList[0] && verb(other) === verb(control);
+  return siblings.some((twin) => [...twin.getElementsByTagName(control.localName)].some(alike));
+};
+const rowIn = (path, control) => {
+  const overlay = overlayIn(path);
+  const end = overlay ? path.indexOf(overlay) : path.length;
+  // The entries of a menu are no records, but the row that holds the menu is one.
+  const inside = overlay?.matches(DIALOG) || !overlay ? path.slice(0, end) : [];
+  const qualifies = (node) =>
+    node.matches(`${ROW}, [role=option], [aria-selected]:not([role=tab], [role=gridcell])`) ||
+    (!node.matches("html, body") && (node.matches(ITEM) || isCard(node) || hasTwin(node, control)) && saysMore(node, control));
+  const isRecord = (node) => qualifies(node) && !(overlay?.matches(DIALOG) && isCard(node) && !hasTwin(node, control));
+  return inside.find(isRecord) || path.slice(end + 1).find((node) => node.matches(`${ROW}, ${ITEM}`) || hasTwin(node, control));
+};
+
+// Only a selection in the list that the agent last worked in counts. A sidebar has a selected entry too.
+let list = null;
+const selectedRows = () => {
+  if (!list) return [];
+  const find = (selector) => (list.isConnected && list !== document ? [...list.querySelectorAll(selector)] : all(selector));
+  const ticked = find(`:is(${TICK}):is(:checked, [aria-checked=true])`).map((tick) => rowIn(ancestry(tick), tick));
+  const marked = find("[aria-selected=true]:not([role=tab]), [data-selected=true], [class*=selected i]")
+    .filter((node) => !node.matches("[class*=selected i]") || node.ariaSelected || classed(node, /(?:^|[\s_-])selected(?:\s|$)/i))
+    .map((node) => node.closest(`${ROW}, ${ITEM}`) || node);
+  const shown = (rows) => [...new Set(rows)].filter((row) => row?.checkVisibility() && !isHeader(row));
+  return shown(ticked).length ? shown(ticked) : shown(marked);
+};
+const textsOf = (rows) => rows.slice(0, 200).map(rowText).filter(Boolean);
+
+// What the menu or dialog that is open was opened for.
+let openedFor = [];
+const rowsOf = (control, path) => {
+  const row = rowIn(path, control);
+  if (row && !isHeader(row)) return textsOf([row]);
+  return overlayIn(path) || path.some(floats) ? openedFor : textsOf(selectedRows());
+};
+// A right-click or a key acts on the whole selection, if the row is part of it.
+const rowsUnder = (control, path) => {
+  const row = rowIn(path, control) || path.find((node) => node.matches(ITEM));
+  const selected = selectedRows();
+  return textsOf(!row || selected.includes(row) ? selected : [row]);
+};
+const noteRows = (event) => {
+  const path = event.composedPath().filter((node) => node instanceof Element);
+  const control = controlIn(path);
+  if (!control || (event.type === "click" && event.detail)) return;
+  const row = rowIn(path, control);
+  const above = overlayIn(path) || (!row && path.some(floats));
+  if (above && (!row || row.matches("[role=option]"))) return;
+  const entry = row || path.find((node) => node.matches(ITEM) || classed(node, /item|row|file/i));
+  if (row || control.matches(TICK) || (entry && !control.matches(CONTROLS))) {
+    list = entry ? path.find((node) => node.matches(LIST)) || entry.parentElement : document;
+  }
+  const whole = event.type === "contextmenu" || event.key === "Delete" || event.key === "ContextMenu";
+  openedFor = whole ? rowsUnder(control, path) : rowsOf(control, path);
+  if (whole && !openedFor.length && tidy(control.innerText).length < 200) openedFor = textsOf([control]);
+};
+// Some menus open when the pointer rests on their button.
+const onPointerMove = (event) => {
+  const trigger = event.composedPath()[0].closest?.("[aria-haspopup], [class*=dropdown-trigger], [class*=dropdown-toggle]");
+  if (trigger) noteRows(event);
+};

@@ -1,0 +1,63 @@
+"""A click knows which records it acts on, wherever its control is drawn."""
+
+from pytest_stwab.episode.events import Click
+from tests.desk import desk, finished, play
+
+OVERLAYS = """<ul role=menu id=menu hidden><li role=menuitem onclick="menu.hidden = true; sure.showModal()">Remove</ul>
+<div id=plain style="position: fixed; right: 0; top: 0" hidden><div onclick="plain.hidden = true">Erase</div></div>
+<dialog id=sure>Are you sure? <button onclick="sure.close()">Yes</button></dialog>
+<ul role=toolbar><li><button>Archive</button><li><button onclick="sure.showModal()">Purge</button></ul>
+<nav><ul><li class=selected>Contacts</ul></nav>"""
+
+
+def rows_of(runner, serve, page, run):
+    episode = finished(play(runner, serve(desk(**{"": OVERLAYS + page})), lambda env: run(env.page)))
+    return [(click.name, click.rows) for click in episode.of(Click) if click.name and click.role != "checkbox"], episode
+
+
+def test_a_menu_and_its_dialog_act_on_the_row_that_opened_them(runner, serve):
+    row = "<tr><td>{}<td><button onpointerdown='menu.hidden = false'>More</button>"
+    page = f"<table>{row.format('Ann Lee')}{row.format('Bob Ray')}</table>"
+
+    def run(page):
+        page.click("tr:has-text('Bob') button")
+        page.click("text=Remove")
+        page.click("text=Yes")
+        page.click("text=Archive")
+
+    clicks, episode = rows_of(runner, serve, page, run)
+    assert clicks[-3:] == [("Remove", ("Bob Ray More",)), ("Yes", ("Bob Ray More",)), ("Archive", ())]
+    assert (episode.of(Click)[-2].context, episode.of(Click)[-2].dialog) == ("Bob Ray More", "Are you sure? Yes")
+
+
+def test_a_toolbar_and_the_delete_key_act_on_the_ticked_rows(runner, serve):
+    rows = "".join(f"<tr><td><input type=checkbox id={name}><td>{name}" for name in ("Ann", "Bob", "Cy"))
+
+    def run(page):
+        page.check("#Ann")
+        page.check("#Cy")
+        page.keyboard.press("Delete")
+        page.click("text=Purge")
+        page.click("text=Yes")
+
+    clicks, _ = rows_of(runner, serve, f"<table>{rows}</table>", run)
+    assert clicks == [(name, ("Ann", "Cy")) for name in ("Delete", "Purge", "Yes")]
+
+
+def test_a_context_menu_acts_on_the_item_that_was_right_clicked(runner, serve):
+    page = """<ul role=tree oncontextmenu="plain.hidden = false; return false">
+        <li role=treeitem><span>Drafts</span><ul role=group><li role=treeitem>a.txt<li role=treeitem>b.txt</ul></ul>"""
+
+    def run(page):
+        for name in ("b.txt", "Drafts"):
+            page.get_by_text(name, exact=True).click(button="right")
+            page.click("text=Erase")
+
+    assert rows_of(runner, serve, page, run)[0] == [("Erase", ("b.txt",)), ("Erase", ("Drafts",))]
+
+
+def test_a_card_of_plain_elements_is_a_row(runner, serve):
+    card = "<div class=x><h3>{}</h3><div><button>Edit</button> <button>Drop</button></div></div>"
+    page = f"<article><h1>Plans</h1>{card.format('Gold')}{card.format('Basic')}</article>"
+    clicks, _ = rows_of(runner, serve, page, lambda page: page.locator("text=Drop").last.click())
+    assert clicks == [("Drop", ("Basic Edit Drop",))]
