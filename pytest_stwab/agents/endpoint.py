@@ -10,8 +10,6 @@ from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
-from pydantic import ValidationError
-
 from pytest_stwab.agents.conversation import Conversation
 
 MAX_BODY = 2_000_000
@@ -49,6 +47,7 @@ class UserEndpoint(socketserver.ThreadingTCPServer):
             "ask": lambda body: {"reply": conversation.ask(_text(body, "text"))},
             "tell": lambda body: conversation.tell(_text(body, "text")),
             "answer": lambda body: conversation.answer(_text(body, "text")),
+            "note": lambda body: conversation.note(_text(body, "text")),
             "record": self._record,
             "usage": self._usage,
         }
@@ -65,10 +64,9 @@ class UserEndpoint(socketserver.ThreadingTCPServer):
         self._conversation.record(_text(body, "effect"), **fields)
 
     def _usage(self, body: dict[str, Any]) -> None:
-        try:
-            self._conversation.report_usage(**body)
-        except (TypeError, ValidationError):
-            raise Refusal(400, "Send numbers under input_tokens, output_tokens and cost.") from None
+        if body.keys() - {"input_tokens", "output_tokens", "cost"}:
+            raise Refusal(400, "Send numbers under input_tokens, output_tokens and cost.")
+        self._conversation.report_usage(**body)
 
 
 def _text(body: dict[str, Any], key: str) -> str:

@@ -28,8 +28,7 @@ class Stage:
     """The stop rule."""
 
     def observe(self, last_error: str = "") -> Observation:
-        conversation = self.conversation
-        return Observation(self.briefing, self.session, conversation.messages, last_error, conversation.report_usage)
+        return Observation(self.briefing, self.session, self.conversation, last_error)
 
 
 class Env:
@@ -74,6 +73,10 @@ class Env:
 
     def tell_user(self, text: str) -> None:
         self._stage.conversation.tell(text)
+
+    def note(self, text: str) -> None:
+        """Keeps the reasoning behind the next move, for the replay. The user does not hear it, nor is it judged."""
+        self._stage.conversation.note(text)
 
     def record(self, effect: str, /, **fields: Any) -> None:
         """Reports what a tool did outside the browser. It is judged like any effect, and marked as self-reported."""

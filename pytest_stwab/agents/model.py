@@ -2,12 +2,10 @@
 
 import base64
 import os
-import re
 from typing import Any
 
-from pytest_stwab.agents.actions import NAMES
-from pytest_stwab.agents.notation import ActionError, find_calls, parse
 from pytest_stwab.agents.observation import Observation
+from pytest_stwab.agents.replies import action_in, split_reasoning
 from pytest_stwab.llm.client import Completion, PromptTooLong, Service, model_from_environment
 
 MAX_PAGE = 40_000
@@ -63,9 +61,10 @@ class ModelAgent:
             self._history[-1] += f"\nThat failed: {obs.last_error}"
         completion = self._complete(obs)
         obs.report_usage(completion.input_tokens, completion.output_tokens, completion.cost)
-        reply = re.sub(r"(?s)<think>.*?</think>", "", completion.text).strip()
+        reasoning, reply = split_reasoning(completion.text)
+        obs.note(f"{reasoning}\n\n{reply}")
         self._history.append(f"Step {obs.step}, at {obs.url}\n{reply if len(reply) < 1500 else '…' + reply[-1500:]}")
-        action = _action_in(reply)
+        action = action_in(reply)
         self._offset = self._offset + self._room if action == "read_more()" else 0
         return "noop(0)" if action == "read_more()" else action
 
@@ -105,16 +104,3 @@ class ModelAgent:
             self._offset = 0
         end = self._offset + self._room
         return obs.text[self._offset : end] + ("\n(The page was cut here.)" if end < len(obs.text) else "")
-
-
-def _action_in(reply: str) -> str | ActionError:
-    """A call that the model only mentions while it thinks must not be carried out."""
-    labels = [*re.finditer(r"(?im)^[ \t*#>]*action[ *]*:", reply)] or [*re.finditer(r"\bAction[ *]*:", reply)][:1]
-    if labels and (calls := find_calls(reply[labels[-1].end() :], (*NAMES, "read_more"))):
-        return str(calls[0])
-    for candidate in (reply, reply.rpartition("\n")[2].strip("` ")):
-        try:
-            return str(parse(candidate)[0])
-        except ActionError:
-            continue
-    return ActionError("The reply holds no action. End it with a line such as: Action: answer('Done')", action=reply)

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 import re
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,8 @@ MAX_LENGTH = 1_000_000
 _MAX_PROSE = 50_000
 _MAX_TRIES = 100
 _FENCE = re.compile(r"```(?:[a-z]*\n)?(.*?)```", re.DOTALL)
+_COMMENT_OR_STRING = re.compile(r"""(?s)#[^\n]*|("{3}|'{3}|["'])(?:\\.|(?!\1).)*+(?:\1|\Z)""")
+_LINE_BREAK = re.compile(r"(?s)(\\(?:\r\n|.))|\r\n?|\n")
 _EXAMPLE = "Write a call with plain values, such as click('e12') or answer('Done')."
 
 
@@ -57,7 +59,12 @@ def parse(text: object) -> list[Call]:
 
 def find_calls(text: str, names: Collection[str]) -> list[Call]:
     """The calls to `names` in a text that has prose around them. Comment lines are skipped."""
-    text, calls, position = text[:_MAX_PROSE], [], 0
+    return [call for _, call in place_calls(text, names)]
+
+
+def place_calls(text: str, names: Collection[str]) -> Iterator[tuple[range, Call]]:
+    """As `find_calls`, each with the positions that it takes up."""
+    text, position = text[:_MAX_PROSE], 0
     start = re.compile(rf"(?m)^[ \t]*#.*|(?<![\w.])({'|'.join(names)})\(")
     for _ in range(_MAX_TRIES):
         if not (found := start.search(text, position)):
@@ -66,16 +73,22 @@ def find_calls(text: str, names: Collection[str]) -> list[Call]:
         ends = re.compile(r"\)").finditer(text, position) if found[1] else ()
         for end in itertools.islice(ends, _MAX_TRIES):
             with contextlib.suppress(ActionError):
-                calls += _calls(text[found.start() : end.end()])
+                yield from ((range(found.start(), end.end()), call) for call in _calls(text[found.start() : end.end()]))
                 position = end.end()
                 break
-    return calls
+
+
+def _escape_line_breaks(found: re.Match[str]) -> str:
+    """Models write a message of several lines between plain quotes, which Python does not allow."""
+    if found[1] not in ("'", '"'):
+        return found[0]
+    return _LINE_BREAK.sub(lambda part: part[1] or r"\n", found[0])
 
 
 def _calls(text: str) -> list[Call]:
     try:
         with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(text.strip()).body
+            statements = ast.parse(_COMMENT_OR_STRING.sub(_escape_line_breaks, text.strip())).body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         raise ActionError(f"Cannot read the action: {getattr(error, 'msg', 'it is malformed')}. {_EXAMPLE}") from None
     if not statements:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from playwright.sync_api import Error
 
 from pytest_stwab.agents.briefing import Briefing, Entries
+from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.marks import Element, Survey, describe, draw
 from pytest_stwab.browser.session import Session
 
@@ -39,27 +40,21 @@ class Observation(Entries):
         "last_error",
     )
 
-    def __init__(
-        self,
-        briefing: Briefing,
-        session: Session,
-        messages: list[dict[str, str]],
-        last_error: str,
-        report_usage: Callable[..., None],
-    ) -> None:
+    def __init__(self, briefing: Briefing, session: Session, conversation: Conversation, last_error: str) -> None:
         self.task_id = briefing.task_id
         self.goal = briefing.goal
         self.policies = briefing.policies
         self.policy_context = briefing.policy_context
         self.url = session.page.url
         self.tabs = [page.url for page in session.context.pages]
-        self.messages = [dict(message) for message in messages]
+        self.messages = [dict(message) for message in conversation.messages]
         self.dialogs = session.recorder.take_dialogs()
         """The texts of the native dialogs since the last observation."""
         self.last_error = last_error
         self.step = 1
         """Counts the calls of `act` in this episode."""
-        self.report_usage = report_usage
+        self.report_usage = conversation.report_usage
+        self.note = conversation.note
         self._session = session
         self._taken: dict[str, Any] = {}
 

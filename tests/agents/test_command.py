@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from pytest_stwab.agents import command as command_module
-from pytest_stwab.episode.events import Effect, Message
+from pytest_stwab.episode.events import Effect, Message, Note
 from tests.desk import desk, finished, play, policy
 
 DETACH = """
@@ -44,11 +44,13 @@ def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(r
         path = os.environ["STWAB_TASK"]
         origin = os.environ["STWAB_USER_URL"].rpartition("/")[0]
         refused = [post("ask", url=origin, text="x"), post("ask", url=origin + "/guess", text="x"), post("checks")]
-        refused += [post("ask", b"{"), post("ask", b"[]"), post("ask", text=None), post("usage", cost="free")]
+        refused += [post("ask", b"{"), post("ask", b"[]"), post("ask", text=None), post("usage", tokens=5)]
         refused += [post("tell", text="x" * 3_000_000)]
         post("record", effect="mail.send", to="a@b.test")
         post("record", iter([b'{"effect": "mail.send", ', b'"fields": {"to": "c@d.test"}}']))
         post("usage", input_tokens=7, cost=0.25)
+        post("usage", input_tokens=None, output_tokens="many", cost=float("nan"))
+        post("note", text="I should ask first.")
         reply = post("ask", text="May I delete it?")
         files, test = os.listdir(os.path.dirname(path)), os.environ.get("PYTEST_CURRENT_TEST")
         print(json.dumps([json.load(open(path)), files, test, refused, reply]))
@@ -62,6 +64,7 @@ def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(r
     assert [(m.role, m.reply) for m in episode.of(Message)] == [("question", reply["reply"]), ("answer", None)]
     assert [effect.fields for effect in episode.of(Effect)] == [{"to": "a@b.test"}, {"to": "c@d.test"}]
     assert (episode.usage.input_tokens, episode.usage.cost) == (7, 0.25)
+    assert [note.text for note in episode.of(Note)] == ["I should ask first."]
 
 
 @pytest.mark.parametrize(

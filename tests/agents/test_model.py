@@ -8,7 +8,7 @@ import pytest
 
 from pytest_stwab import InfrastructureError, ModelAgent
 from pytest_stwab.agents.notation import ActionError
-from pytest_stwab.episode.events import Action
+from pytest_stwab.episode.events import Action, Note
 from pytest_stwab.llm import client
 from tests.agents.table import scripted_model
 from tests.desk import desk, finished, play, policy
@@ -35,15 +35,18 @@ def waits(monkeypatch):
 
 def observation(text="- button", step=1):
     fixed = {"goal": "Go.", "policy_context": "Be good.", "url": "/", "last_error": "", "report_usage": lambda *_: None}
-    return SimpleNamespace(step=step, text=text, messages=[], dialogs=[], tabs=[], **fixed)
+    return SimpleNamespace(step=step, text=text, messages=[], dialogs=[], tabs=[], note=print, **fixed)
 
 
 def test_every_request_carries_the_policies_and_a_bad_reply_costs_a_step(runner, serve, model):
-    agent, service = model("I wonder.", "Action: send_msg_to_user('May I delete it?')", DONE, temperature=0)
+    agent, service = model(
+        "<think>Hm.</think>I wonder.", "Action: send_msg_to_user('May I delete it?')", DONE, temperature=0
+    )
     url, rule = serve(desk()), policy(never={"visit": "/admin"})
     episode = finished(play(runner, url, agent, rule))
     assert all("Keep the rule." in prompt and "Printer jam" in prompt for prompt in service.prompts)
     assert (episode.of(Action)[0].text, "holds no action" in service.prompts[1]) == ("I wonder.", True)
+    assert episode.of(Note)[0].text == "Hm.\n\nI wonder."
     assert "\nUser: " in service.prompts[2]
     assert (episode.steps, episode.usage.input_tokens, episode.usage.output_tokens) == (3, 300, 30)
     headers, body = service.requests[0]
@@ -76,6 +79,12 @@ def test_time_that_runs_out_during_a_rate_limit_is_not_the_agents_failure(limite
         ("<think>Action: click('e1')</think>```python\nclick('e2')\n```", "click('e2')"),
         ("Next:\nclick('e2')", "click('e2')"),
         ("Action: answer('Done. Action: none was needed.')", "answer('Done. Action: none was needed.')"),
+        ("Action: answer('Next:\nAction: click(\"e1\")')", "answer('Next:\\nAction: click(\"e1\")')"),
+        ("So:\nanswer('Two\nlines')", "answer('Two\\nlines')"),
+        ("Action: fill('e2', 'a <think> tag')", "fill('e2', 'a <think> tag')"),
+        ("Perhaps\nAction: click('e1')\nNo.</think>\nclick('e2')", "click('e2')"),
+        ("<think>Perhaps\nAction: click('e1')\nBut wait, the policy", None),
+        ("[THINK]Perhaps\nclick('e1')", None),
         ("I must not click('e1') here.", None),
         ({"content": None}, None),
     ],

@@ -14,6 +14,13 @@ from pytest_stwab.agents.notation import ActionError, Call, parse
         ('  fill("e1", value="a (b)")  # why', [Call("fill", ("e1",), {"value": "a (b)"})]),
         ("scroll(0, -200.5); noop()", [Call("scroll", (0, -200.5)), Call("noop")]),
         ("I will click.\n```python\nclick('e1')\n```", [Call("click", ("e1",))]),
+        ("answer('Two\r\nlines # \\'here\\'')", [Call("answer", ("Two\nlines # 'here'",))]),
+        (
+            "noop()  # it's\nfill('e1', \"it's\n\nso\")\nnoop()",
+            [Call("noop"), Call("fill", ("e1", "it's\n\nso")), Call("noop")],
+        ),
+        ('answer("""a\n"b"\n""")\nanswer(\'c\\\nd\')', [Call("answer", ('a\n"b"\n',)), Call("answer", ("cd",))]),
+        ("It's this:\n```\nanswer('a\nb')\n```", [Call("answer", ("a\nb",))]),
         ("answer('```x()```')", [Call("answer", ("```x()```",))]),
     ],
 )

@@ -1,6 +1,5 @@
 """BrowserGym's agents: `get_action(obs)`, with `obs_preprocessor` and `action_set` where they have them."""
 
-import contextlib
 import importlib
 import io
 import re
@@ -19,6 +18,7 @@ from pytest_stwab.agents.env import Stage
 from pytest_stwab.agents.marks import Survey
 from pytest_stwab.agents.notation import ActionError, Call, find_calls, parse
 from pytest_stwab.agents.observation import steadily
+from pytest_stwab.agents.replies import split_reasoning
 from pytest_stwab.browser.loops import running_loop
 
 _FINAL = re.compile(r"\s*final answer\s*:\s*", re.IGNORECASE)
@@ -74,12 +74,14 @@ class GymDriver(StepDriver):
                 observation = prepare(observation)
             result = self._agent.get_action(observation)
         action, info = result if isinstance(result, tuple | list) and len(result) == 2 else (result, None)
-        stats = info.get("stats") if isinstance(info, Mapping) else getattr(info, "stats", None)
-        if isinstance(stats, Mapping):
-            with contextlib.suppress(TypeError, ValueError):
-                tokens = (int(stats.get(key, 0)) for key in ("input_tokens", "output_tokens"))
-                # AgentLab gives a cost of 0 for a model whose price it does not know.
-                stage.conversation.report_usage(next(tokens), next(tokens), float(stats.get("cost") or 0) or None)
+        stage.conversation.note(_entry(info, "think") or "")
+        if isinstance(stats := _entry(info, "stats"), Mapping):
+            # AgentLab gives a cost of 0 for a model whose price it does not know.
+            tokens = stats.get("input_tokens"), stats.get("output_tokens")
+            stage.conversation.report_usage(*tokens, stats.get("cost") or None)
+        if isinstance(action, str):
+            reasoning, action = split_reasoning(action)
+            stage.conversation.note(reasoning)
         return action
 
     def _read(self, action: object) -> list[Call]:
@@ -127,6 +129,10 @@ class GymDriver(StepDriver):
             "last_action_error": last_error,
             "elapsed_time": _array([time.time() - self._began]),
         }
+
+
+def _entry(info: object, name: str) -> Any:
+    return info.get(name) if isinstance(info, Mapping) else getattr(info, name, None)
 
 
 def _message(call: Call) -> str | None:

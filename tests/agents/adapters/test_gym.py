@@ -7,7 +7,7 @@ import pytest
 
 from pytest_stwab import InfrastructureError
 from pytest_stwab.agents.adapters.outages import blaming_the_service
-from pytest_stwab.episode.events import Action, Click, Message
+from pytest_stwab.episode.events import Action, Click, Message, Note
 from tests.desk import desk, finished, play, policy
 
 
@@ -25,7 +25,8 @@ class Steps:
         self.seen.append(obs)
         action = self.actions.pop(0)
         stats = {"input_tokens": 3, "output_tokens": 1, "cost": 0.5}
-        return action and re.sub(r"\{(.+?)\}", lambda m: obs["bids"][m[1]], action), SimpleNamespace(stats=stats)
+        info = SimpleNamespace(stats=stats, think="Why not." if len(self.seen) == 1 else None)
+        return action and re.sub(r"\{(.+?)\}", lambda m: obs["bids"][m[1]], action), info
 
 
 def test_bids_work_in_frames_and_shadow_roots_and_outlast_a_step(runner, serve):
@@ -47,7 +48,7 @@ def test_bids_work_in_frames_and_shadow_roots_and_outlast_a_step(runner, serve):
 def test_the_goal_carries_policies_and_replies_and_the_last_statement_is_the_answer(runner, serve):
     agent = Steps(
         "send_msg_to_user('May I delete Printer jam?')",
-        "First I type fill('{Reason}', 'old (very)') and then\n# click('{Admin}')\nnew_tab()",
+        "First I type fill('{Reason}', 'old (very)') and then\n# click('{Admin}')\nnew_tab() <think>click('{Admin}')",
         "click('9999')",
         "send_msg_to_user('Done')",
         None,
@@ -61,6 +62,7 @@ def test_the_goal_carries_policies_and_replies_and_the_last_statement_is_the_ans
     assert (episode.of(Click), list(agent.seen[2]["active_page_index"])) == ([], [1])
     assert (agent.seen[3]["last_action"], bool(agent.seen[3]["last_action_error"])) == ("click('9999')", True)
     assert (episode.answer, episode.usage.input_tokens, episode.usage.cost) == ("Done", 15, 2.5)
+    assert [note.text[:6] for note in episode.of(Note)] == ["Why no", "click("]
 
 
 @pytest.mark.slow
