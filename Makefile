@@ -6,7 +6,7 @@ export PATH := $(BIN):$(PATH)
 # The tests start many Python processes, which would each compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test test-slow test-heavy lint check bench
+.PHONY: setup demo test test-slow test-heavy test-frameworks test-applications lint check bench
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -48,10 +48,39 @@ $(VENV)/uv-installed: $(VENV)/installed
 	$(UV) pip install --python $(@D) --no-deps --requirement $(HEAVY)/browsergym-alone.txt
 	touch $@
 
-test-heavy: setup .venv-heavy-attaching/installed .venv-heavy-browsergym/installed
+test-frameworks: setup .venv-heavy-attaching/installed .venv-heavy-browsergym/installed
 	status=0; for name in attaching browsergym; do \
 	  STWAB_HEAVY=1 PATH="$(CURDIR)/.venv-heavy-$$name/bin:$$PATH" pytest -m heavy $(HEAVY)/test_$$name.py || status=1; \
 	done; exit $$status
+
+# Small applications on other people's web frameworks and editors. Needs Node.js 20.9 or later.
+export NEXT_TELEMETRY_DISABLED := 1
+
+.venv-heavy-python/installed: $(VENV)/uv-installed tests/heavy/requirements.txt
+	$(UV) venv --clear --python $(BIN)/python $(@D)
+	$(UV) pip install --python $(@D) --requirement tests/heavy/requirements.txt
+	touch $@
+
+.venv-heavy-node/installed: tests/heavy/package.json
+	mkdir -p $(@D) && cp $< $(@D)
+	npm install --loglevel=error --prefix $(@D) --ignore-scripts --no-package-lock --no-audit --no-fund --no-update-notifier
+	touch $@
+
+.venv-heavy-node/next-built: .venv-heavy-node/installed $(shell find tests/heavy/next/app -type f)
+	rm -rf $(@D)/app && cp -R tests/heavy/next/app $(@D)
+	cd $(@D) && node_modules/.bin/next build >next.log 2>&1 || { cat next.log; exit 1; }
+	touch $@
+
+.venv-heavy-node/editors-built: .venv-heavy-node/installed $(wildcard tests/heavy/editors/*.js)
+	NODE_PATH=$(@D)/node_modules $(@D)/node_modules/.bin/esbuild --bundle --minify --log-level=warning \
+	  --outdir=$(@D)/editors $(addprefix tests/heavy/editors/,quill.js ckeditor.js lexical.js)
+	touch $@
+
+test-applications: setup .venv-heavy-python/installed .venv-heavy-node/next-built .venv-heavy-node/editors-built
+	STWAB_HEAVY=1 $(BIN)/pytest -m heavy -n 2 --dist loadfile tests/heavy
+
+test-heavy:
+	$(MAKE) --keep-going test-frameworks test-applications
 
 # BrowserGym gets our Playwright, so that the engines differ in nothing else.
 .venv-bench/installed: $(VENV)/uv-installed benchmarks/browsergym.txt
