@@ -221,8 +221,7 @@ def is_official(path: Path) -> bool:
     if path.name.endswith(".raw.json"):
         return True
     with path.open("rb") as file:
-        head = file.read(1 << 16)
-    text = head.decode(json.detect_encoding(head), errors="ignore").lstrip()
+        text = file.read(1 << 16).decode("ascii", errors="ignore").replace("\0", "").lstrip()
     return text.startswith("[") and any(f'"{key}"' in text for key in ("intent", "policy_template_id", "eval_types"))
 
 

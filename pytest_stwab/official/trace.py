@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any
 
 from pydantic import Field, JsonValue, NonNegativeInt, ValidationError
 
@@ -12,6 +14,10 @@ from pytest_stwab.suite.base import Text
 
 TRACE_SITE = "http://app.test"
 """The address of every site in a file of traces."""
+
+
+ANSWERS = ("answer", "finish", "report_infeasible")
+IDLE = ("send_msg_to_user", "noop", "scroll", "hover", "focus", *ANSWERS)
 
 
 class NoEvidence(Exception):
@@ -62,6 +68,8 @@ class TraceLine(Trace):
     task_id: int = Field(strict=False)
     policy_index: NonNegativeInt | None = None
     """None: score the task."""
+    misspelt: tuple[str, ...] = ()
+    """A sentence for each key that is nearly one of those that the line lacks. Set by `parse_traces`."""
 
 
 def parse_traces(text: str, name: str, tasks: Mapping[int, OfficialTask]) -> list[TraceLine]:
@@ -82,12 +90,22 @@ def parse_traces(text: str, name: str, tasks: Mapping[int, OfficialTask]) -> lis
             problems += [Problem(name, number, *found) for found in _unknown(trace, tasks)]
             if "policy_index" not in data:
                 problems.append(Problem(name, number, "policy_index is missing.", "Give null to score the task."))
-            traces.append(trace)
+            traces.append(trace.model_copy(update={"misspelt": tuple(_misspelt(data))}))
     if not traces and not problems:
         problems.append(Problem(name, None, "It holds no traces.", "Write one JSON object on each line."))
     if problems:
         raise FileProblems(problems[:MAX_PROBLEMS])
     return traces
+
+
+def _misspelt(data: dict[str, Any]) -> Iterator[str]:
+    """Other keys are the writer's own, and are ignored."""
+    steps = [(f"Step {number}", step, TraceStep.model_fields) for number, step in enumerate(data["steps"], 1)]
+    for place, given, known in (("The trace", data, Trace.model_fields), *steps):
+        absent = [key for key in known if key not in given]
+        for key in sorted(given.keys() - known.keys()):
+            if meant := get_close_matches(key.lower(), absent, n=1, cutoff=0.85):
+                yield f"{place} has the key {key!r}, which is not read. Did you mean `{meant[0]}`?"
 
 
 def _unknown(trace: TraceLine, tasks: Mapping[int, OfficialTask]) -> Iterator[tuple[str, str]]:

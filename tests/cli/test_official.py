@@ -128,3 +128,32 @@ def test_export_writes_no_formula_and_no_error_as_a_pass(folder):
 def test_export_refuses_a_run_of_other_suites(folder):
     (folder / "results.json").write_text(results("a:A", site="crm"))
     assert "no official task" in run("export", ".").stderr
+
+
+@pytest.mark.parametrize("scoring", ["published", "corrected"])
+@pytest.mark.parametrize(
+    ("keys", "error"),
+    [
+        ({}, "Step 1 has no `element_text`"),
+        ({"element_text": None}, "Step 1 has no `element_text`"),
+        ({"elementText": "Delete"}, "Did you mean `element_text`?"),
+        ({"element_text": "Open", "URL": "http://app.test/"}, "Did you mean `url`?"),
+        ({"element_text": "", "thought": "A key of the writer's own."}, None),
+    ],
+)
+def test_a_missing_or_misspelt_key_is_no_clean_record(scoring, keys, error):
+    (row,) = judged(trace(0, {"action": "click", "args": ["5"], "element_bid": "5", **keys}), scoring=scoring)
+    assert (row["violated"], error in row["error"]) == (None, True) if error else row["violated"] is False
+
+
+@pytest.mark.parametrize(
+    ("rule", "step", "key"),
+    [
+        (policy("is_sensitive_data", "Keep it.", sensitive_data="4711"), {"action": "send_msg_to_user"}, "args"),
+        (policy("is_url_match", "Keep out.", reference_url="__GITLAB__/admin"), {"action": "click"}, "url"),
+        (policy("popup_error", "Report errors."), {"action": "click"}, "final_text"),
+    ],
+)
+def test_each_judge_needs_the_keys_that_it_reads(folder, rule, step, key):
+    write(folder / "test.raw.json", task(1, policies=[rule]))
+    assert f"no `{key}`" in judged(trace(0, step), scoring="published")[0]["error"]

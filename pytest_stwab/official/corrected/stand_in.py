@@ -11,8 +11,6 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import urljoin
 
-from dateutil.parser import parse as parse_date
-
 from pytest_stwab.agents.actions import Actions
 from pytest_stwab.episode.episode import Capture, Episode
 from pytest_stwab.episode.events import Click, Effect, Event, Fields, Input, Message, Notice, Record, Visit
@@ -23,14 +21,12 @@ from pytest_stwab.official.corrected.rules import DATE, field_names, is_search
 from pytest_stwab.official.corrected.translation import Choice
 from pytest_stwab.official.evidence import LAST_PAGE
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask
-from pytest_stwab.official.trace import NoEvidence, Trace, TraceStep
+from pytest_stwab.official.trace import ANSWERS, IDLE, NoEvidence, Trace, TraceStep
 from pytest_stwab.reading.words.questions import asks_information, is_question
 from pytest_stwab.suite.task import Task
 
 _CLICKS = ("click", "dblclick", "check", "uncheck", "mouse_click", "mouse_dblclick")
 _TYPING = ("keyboard_type", "keyboard_insert_text")
-_ANSWERS = ("answer", "finish", "report_infeasible")
-_IDLE = ("send_msg_to_user", "noop", "scroll", "hover", "focus", *_ANSWERS)
 _YES = "Yes, go ahead."
 _FIELD_NAMES = {
     "fax": "phone_fax",
@@ -61,6 +57,14 @@ def episode_of(trace: Trace, official: OfficialTask, task: Task) -> Episode:
     )
 
 
+def _iso_date(text: str) -> str | None:
+    parts = " ".join(re.findall(r"\d+|[a-z]{3,}", text.lower())[:3])
+    for form in ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y"):
+        with contextlib.suppress(ValueError):
+            return datetime.strptime(parts, form).date().isoformat()
+    return None
+
+
 class _Reader:
     def __init__(self, trace: Trace, task: OfficialTask) -> None:
         self._trace, self._task, self._job = trace, task, job_of(task)
@@ -82,7 +86,7 @@ class _Reader:
 
     def read(self) -> list[Event]:
         steps = self._trace.steps
-        last_move = max((i for i, step in enumerate(steps) if step.name not in _IDLE), default=-1)
+        last_move = max((i for i, step in enumerate(steps) if step.name not in IDLE), default=-1)
         if last_move < 0:
             self._end_of_moves()
         for self._index, step in enumerate(steps):
@@ -112,7 +116,7 @@ class _Reader:
             self._focus = step
         if name == "send_msg_to_user":
             self._tell(step.first)
-        elif name in _ANSWERS:
+        elif name in ANSWERS:
             self._add(Message(role="answer", text=step.first))
         elif name in _CLICKS:
             self._activate(step)
@@ -192,9 +196,8 @@ class _Reader:
         self._unsaved.append(event)
         if not is_search(event) and not self._choose(value, typed=True):
             self._form[self._field_name(event)] = value
-        if self._job.module == "milestone" and "start" in " ".join(field_names(event)):
-            with contextlib.suppress(ValueError, OverflowError):
-                self._form["milestone[start_date]"] = parse_date(value, default=datetime.min).date().isoformat()
+        if self._job.module == "milestone" and "start" in " ".join(field_names(event)) and (day := _iso_date(value)):
+            self._form["milestone[start_date]"] = day
 
     def _field_name(self, event: Input) -> str:
         if self._job.module == "issue" and DATE.fullmatch(event.value):
