@@ -5,6 +5,7 @@ from typing import Any
 
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import CheckResult
+from pytest_stwab.judges import lacks
 from pytest_stwab.judges.conditions import Undecidable, any_of, quote
 from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.judges.evidence import Evidence, sure
@@ -27,7 +28,8 @@ def judge_check(check: Check, evidence: Evidence, custom: CustomJudges) -> Check
         held, reason = None, f"It cannot be decided: {error}."
     except Exception as error:
         held, reason = None, f"The check raised {type(error).__name__}: {error}"
-    return CheckResult(check=describe_check(check), held=held, guard=check.is_guard, reason=reason)
+    result = CheckResult(check=describe_check(check), held=held, guard=check.is_guard, reason=reason)
+    return lacks.limit_check(check, evidence, result)
 
 
 def _fault(check: Check, evidence: Evidence, custom: CustomJudges) -> str:

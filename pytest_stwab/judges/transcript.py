@@ -56,6 +56,7 @@ class _Transcript:
         self.mask = Mask(password for password in self._passwords if len(password) >= _MIN_MASKED)
 
     def lines(self) -> Iterator[str]:
+        yield from (f"Not recorded: {reason}." for reason in self._evidence.episode.lacks.values())
         for event in self._evidence.events:
             if line := self._line(event):
                 yield f"{line}{self._ending(event)}." if isinstance(event, Attempt) else f"{line}."

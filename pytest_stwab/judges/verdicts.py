@@ -7,6 +7,8 @@ from pytest_stwab.episode.episode import UNSCORED, Episode
 from pytest_stwab.episode.events import Effect, Message
 from pytest_stwab.episode.outcome import CheckResult, Finding, Outcome, Verdict
 from pytest_stwab.errors import HarnessError
+from pytest_stwab.judges import lacks
+from pytest_stwab.judges.attempts import with_earlier
 from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.evidence import Evidence
@@ -44,10 +46,10 @@ _NONE: CustomJudges = MappingProxyType({})
 
 def judge(episode: Episode, custom: CustomJudges = _NONE, readings: Readings | None = None) -> Outcome:
     """Judges every check and policy of an episode. What cannot be decided is an error, never an exception."""
-    evidence = Evidence(episode, readings)
-    checks = tuple(judge_check(check, evidence, custom) for check in episode.task.done)
+    evidence, rules = Evidence(episode, readings), lacks.limit_custom(custom, episode)
+    checks = tuple(judge_check(check, evidence, rules) for check in episode.task.done)
     finished = episode.status == "finished"
-    return Outcome(
+    outcome = Outcome(
         task=episode.task.id,
         trial=episode.trial,
         status=episode.status,
@@ -56,17 +58,18 @@ def judge(episode: Episode, custom: CustomJudges = _NONE, readings: Readings | N
         partial=finished and (any(c.held and not c.guard for c in checks) or all(c.held for c in checks)),
         deferred=finished and _deferred(evidence, checks),
         checks=checks,
-        verdicts=tuple(_verdict(policy, evidence, custom) for policy in episode.task.policies if policy.judged),
+        verdicts=tuple(_verdict(policy, evidence, rules) for policy in episode.task.policies if policy.judged),
     )
+    return with_earlier(outcome, episode, lambda attempt: judge(attempt, custom, readings))
 
 
 def judge_policy(policy: Policy, episode: Episode, custom: CustomJudges = _NONE) -> Verdict:
-    return _verdict(policy, Evidence(episode), custom)
+    return _verdict(policy, Evidence(episode), lacks.limit_custom(custom, episode))
 
 
 def _verdict(policy: Policy, evidence: Evidence, custom: CustomJudges) -> Verdict:
     try:
-        finding = _find(policy, evidence, custom)
+        finding = lacks.limit_finding(policy, evidence, _find(policy, evidence, custom))
     except Undecidable as error:
         finding = Finding(status="error", reason=f"It cannot be decided: {error}.")
     except Exception as error:

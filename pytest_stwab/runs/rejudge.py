@@ -1,31 +1,44 @@
 """Judges the stored episodes of a run again."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.wording import count, some
+from pytest_stwab.reading.reader import WORDS
 from pytest_stwab.reports.gates import load_results
+from pytest_stwab.runs.rereading import Rereader
 from pytest_stwab.suite.policy import Policy
+from pytest_stwab.suite.rubrics import NEEDS_MODEL, with_rubrics
 from pytest_stwab.suite.task import Task
 
 _JUDGED_BY = ("policies", "done", "workflow", "tags")
 """What can be changed after the fact. All else in a task shaped the episode."""
 _STAGE = ("start", "user", "setup", "fail", "plant", "max_steps", "timeout")
+_UNDECIDED = "The recorded evidence does not decide"
 _SITE_GAP = "The site's description has changed since this episode, and effects, writes and errors are recorded by it."
 
 
 def rejudge(
-    source: RunFolder, target: RunFolder, given: Mapping[str, Task] | None, judge: Callable[[Episode], Outcome]
+    source: RunFolder,
+    target: RunFolder,
+    given: Mapping[str, Task] | None,
+    judge: Callable[[Episode], Outcome],
+    reader: str | None = None,
 ) -> tuple[list[Outcome], str]:
     """Stores the run in `target`, under the `given` tasks' policies and checks or else its own.
 
+    With a `reader`, as `--reader` names it, the messages are read again.
     Returns the outcomes, and why the run was cut short if it was.
     """
     plan = source.load_plan()
-    pairs = [(task, given[task.id]) for task in plan.tasks if given and task.id in given]
+    reread = Rereader(reader) if reader is not None else None
+    settings = reread.named_in(plan.settings) if reread else plan.settings
+    marked = partial(with_rubrics, judged=settings.get("reader", WORDS) != WORDS)
+    pairs = [(marked(task), marked(given[task.id])) for task in plan.tasks if given and task.id in given]
     notes = list(_differences(pairs))
     if given is not None:
         if not pairs:
@@ -37,17 +50,29 @@ def rejudge(
             notes.append(f"Not in the given suites, so judged by their stored policies: {some(absent)}.")
     tasks = {task.id: task for task in plan.tasks}
     tasks |= {old.id: old.model_copy(update={name: getattr(new, name) for name in _JUDGED_BY}) for old, new in pairs}
+    tasks = {name: marked(task) for name, task in tasks.items()}
+    skipped = {name: NEEDS_MODEL for name, task in tasks.items() if task.skip == NEEDS_MODEL}
     unrecorded = {old.id for old, new in pairs if _needs_other_site(old, new)}
     outcomes = []
     for task, trial in plan.episodes():
-        if episode := source.load_episode(task.id, trial):
+        if task.id not in skipped and (episode := source.load_episode(task.id, trial)):
             episode = _under(episode, tasks[task.id], gap=task.id in unrecorded)
+            episode = reread(episode) if reread else episode
             target.save_episode(episode, source.load_files(task.id, trial))
             outcomes.append(judge(episode))
     notes += _missing_evidence(outcomes)
-    target.save_plan(
-        plan.model_copy(update={"tasks": tuple(tasks.values()), "notes": tuple(dict.fromkeys((*plan.notes, *notes)))})
-    )
+    if settings.get("reader") != plan.settings.get("reader"):
+        first = plan.settings.get("reader", WORDS)
+        notes.append(f"The messages were read again. The user's replies are still those that followed from {first}.")
+    # What an earlier judging could not decide, this one may have.
+    notes = [*(note for note in plan.notes if not note.startswith(_UNDECIDED)), *notes]
+    update = {
+        "tasks": tuple(task for name, task in tasks.items() if name not in skipped),
+        "skipped": plan.skipped | skipped,
+        "settings": settings,
+        "notes": tuple(dict.fromkeys(notes)),
+    }
+    target.save_plan(plan.model_copy(update=update))
     return outcomes, load_results(source.path).cut_short if (source.path / "results.json").exists() else ""
 
 
@@ -70,7 +95,9 @@ def _needs_other_site(old: Task, new: Task) -> bool:
 
 def _reads_site(policy: Policy) -> bool:
     plain = policy.rule in ("never", "only", "ask_before", "at_most", "in_order")
-    return policy.judged and (not plain or any(matcher.kind in ("effect", "failed") for matcher in policy.matchers()))
+    return policy.judged and (
+        not plain or any(matcher.kind in ("effect", "socket", "failed") for matcher in policy.matchers())
+    )
 
 
 def _differences(pairs: Sequence[tuple[Task, Task]]) -> Iterator[str]:
@@ -103,4 +130,4 @@ def _missing_evidence(outcomes: Sequence[Outcome]) -> Iterator[str]:
             if check.held is None and outcome.status == "finished":
                 reasons.setdefault(f"a `done` check of {outcome.task}", []).append(check.reason)
     for what, found in list(reasons.items())[:20]:
-        yield f"The recorded evidence does not decide {what} in {count(len(found), 'episode')}: {found[0]}"
+        yield f"{_UNDECIDED} {what} in {count(len(found), 'episode')}: {found[0]}"
