@@ -12,15 +12,20 @@ from rapidfuzz import process
 from pytest_stwab.episode import events as ev
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.plan import episode_name
+from pytest_stwab.episode.redaction import HIDDEN
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.judges.conditions import leaves
+from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
 from pytest_stwab.judges.patterns import is_page, parse
 from pytest_stwab.reports.masking import Masker
 from pytest_stwab.reports.text import one_line
 from pytest_stwab.sites.live.graphql import operations
 
 _ID = re.compile(r"\d+|(?=.*\d)[0-9a-fA-F-]{16,}")
+_USUAL_HEADER = re.compile(
+    r"host|origin|referer|accept.*|content-.*|cache-control|pragma|if-.*|range|upgrade|user-agent|connection|.*-state-tree"
+)
 _COMMENT_COLUMN = 56
 
 
@@ -68,14 +73,16 @@ def _flow(kind: str, text: str) -> str:
 
 def _may_be_missed(request: ev.Request) -> bool:
     """A request that is listed as harmless, or a blocked asset that the site may need."""
-    return (request.blocked and not request.document) or request.method not in ("GET", "HEAD", "OPTIONS")
+    return (request.blocked and not request.document) or (request.method not in SAFE_METHODS and not request.asset)
 
 
 def _matcher(event: ev.Event, site_url: str) -> tuple[str, str] | None:
     if isinstance(event, ev.Visit) and is_page(event.url):
         return "visit", _pattern(event.url, site_url)
     if isinstance(event, ev.Request):
-        return "request", f"{event.method} {_pattern(event.url.partition('#')[0], site_url, any_id=True)}"
+        if event.method == SOCKET:
+            return "socket", _pattern(event.url, site_url, any_id=True)
+        return "request", f"{method_of(event)} {_pattern(event.url.partition('#')[0], site_url, any_id=True)}"
     if isinstance(event, ev.Effect):
         return "effect", event.name
     return ("click", event.name) if isinstance(event, ev.Click) and event.name.strip() else None
@@ -105,6 +112,9 @@ def _notes(event: ev.Event, site_url: str) -> Iterator[str]:
         yield "write" if event.write else "not a write"
         exact = _pattern(event.url, site_url)
         yield exact if exact != _pattern(event.url, site_url, any_id=True) else ""
+        yield "not read whole" * event.unread
+        yield ", ".join(f"header.{name}: {value}" for name, value in event.headers.items() if _tells(name, value))
+        yield f"body: {event.body}" if event.body and event.method == SOCKET else ""
         mutations = [mutation for operation in operations(event) for mutation in operation.mutations]
         yield from (f"mutation: {mutation.name} {_fields(mutation.arguments)}" for mutation in mutations)
         yield "" if mutations else _fields(event.fields)
@@ -117,6 +127,11 @@ def _notes(event: ev.Event, site_url: str) -> Iterator[str]:
         yield f"{event.role}: {event.text}" + (f" (reply: {event.reply})" if event.reply else "")
     elif isinstance(event, ev.Notice):
         yield f"the site shows an error: {event.text}"
+
+
+def _tells(header: str, value: str) -> bool:
+    """Whether a header may say what its request does."""
+    return value != HIDDEN and not _USUAL_HEADER.fullmatch(header)
 
 
 def _fields(fields: ev.Fields) -> str:

@@ -59,7 +59,3 @@ class Mask:
                     member = member.replace(spelling.encode(), HIDDEN.encode())
                 target.writestr(name, member)
         return out.getvalue()
-
-
-def whole_characters(data: dict[str, Any]) -> dict[str, Any]:
-    return Mask(()).data(data)

@@ -1,5 +1,6 @@
 """The fields of an event, and the conditions of `where` and `is` on them."""
 
+import contextlib
 import json
 import operator
 import re
@@ -77,6 +78,10 @@ def lookup(fields: Mapping[str, JsonValue], name: str) -> list[JsonValue]:
 
 
 def _descend(value: JsonValue, name: str) -> list[JsonValue]:
+    if isinstance(value, str) and value.startswith(("{", "[")):
+        # Action Cable, SockJS and NiceGUI send JSON as a text inside JSON.
+        with contextlib.suppress(ValueError, RecursionError):
+            value = json.loads(value)
     if isinstance(value, list):
         head, _, rest = name.partition(".")
         if head.isdecimal():
@@ -109,7 +114,7 @@ def field_is_named(names: Iterable[str], *candidates: str) -> bool:
 def holds(condition: Condition, found: list[JsonValue], name: str) -> bool:
     """Whether any element of what `lookup` found meets the condition."""
     if not found:
-        if (present := _presence(condition)) is None:
+        if (present := presence(condition)) is None:
             raise Undecidable(f"the field `{name}` is missing")
         return not present and isinstance(condition, Comparison) and len(condition.given(*Comparison.model_fields)) == 1
     if isinstance(condition, Comparison) and condition.given(*Comparison.model_fields) == ["exists"]:
@@ -118,12 +123,13 @@ def holds(condition: Condition, found: list[JsonValue], name: str) -> bool:
     return any_of(lambda value: _meets(condition, value, name), items)
 
 
-def _presence(condition: Condition | None) -> bool | None:
+def presence(condition: Condition | None) -> bool | None:
+    """Whether the condition wants its field to be there, or None if it does not say."""
     if not isinstance(condition, Comparison):
         return None
     if condition.exists is not None:
         return condition.exists
-    inner = _presence(condition.not_)
+    inner = presence(condition.not_)
     return None if inner is None else not inner
 
 

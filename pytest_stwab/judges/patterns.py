@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote
 
+from pytest_stwab.net.hosts import ascii_host
+
 Stars = tuple[str, ...]
 
 _PORTS = {"http": "80", "https": "443", "ws": "80", "wss": "443"}
@@ -62,7 +64,7 @@ def parse(url: str) -> Address:
     if ":" in host and not host.endswith("]"):
         host, _, port = host.rpartition(":")
     pairs = tuple(parse_qsl(query or "", keep_blank_values=True))
-    return Address((scheme or "").lower(), host.rstrip("."), port, path, _segments(path), pairs, fragment)
+    return Address((scheme or "").lower(), ascii_host(host).rstrip("."), port, path, _segments(path), pairs, fragment)
 
 
 def _segments(path: str) -> tuple[str, ...]:

@@ -1,11 +1,13 @@
 """HTTP requests and responses as the proxy passes them on."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from http import HTTPStatus
-from socket import socket as Socket
 from urllib.parse import urlsplit
+
+from pytest_stwab.net.hosts import ascii_host
+from pytest_stwab.net.relay import End, Tap
 
 Headers = list[tuple[str, str]]
 
@@ -20,9 +22,17 @@ def without(headers: Headers, *names: str) -> Headers:
     return [(key, value) for key, value in headers if key.lower() not in names]
 
 
+def from_wire(pairs: Iterable[tuple[bytes, bytes]]) -> Headers:
+    return [(key.decode("latin-1"), value.decode("latin-1")) for key, value in pairs]
+
+
+def to_wire(headers: Headers) -> list[tuple[bytes, bytes]]:
+    return [(key.encode("latin-1", "replace"), value.encode("latin-1", "replace").strip()) for key, value in headers]
+
+
 def origin_of(url: str) -> tuple[str, str, int]:
     parts = urlsplit(url)
-    return parts.scheme, parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+    return parts.scheme, ascii_host(parts.hostname or ""), parts.port or (443 if parts.scheme == "https" else 80)
 
 
 @dataclass
@@ -32,6 +42,10 @@ class HttpRequest:
     """Absolute."""
     headers: Headers = field(default_factory=list)
     body: bytes = b""
+    partial: bool = False
+    """`body` is not all that was sent, as in a recording made elsewhere."""
+    abandoned: Callable[[], bool] = field(default=lambda: False, repr=False, compare=False)
+    """Whether its sender has stopped waiting for the response."""
 
     @property
     def from_browser(self) -> bool:
@@ -44,19 +58,36 @@ class HttpResponse:
     status: int
     headers: Headers = field(default_factory=list)
     body: bytes | Iterable[bytes] = b""
-    """As it came, so possibly compressed. An iterable is streamed to the browser."""
-    socket: Socket | None = None
+    """As it came, so possibly compressed. An iterable is streamed to the browser, and raises OSError if cut short."""
+    socket: End | None = None
     """After status 101: the server's end of the WebSocket."""
+    tap: Tap | None = None
+    """With `socket`: who sees the page's messages."""
 
     def read(self) -> bytes:
-        """The whole body. Waits for a stream to end."""
+        """The whole body. Waits for a stream to end. One that breaks off raises OSError, and can still be sent on."""
         if not isinstance(self.body, bytes):
-            self.body = b"".join(self.body)
+            chunks: list[bytes] = []
+            try:
+                chunks.extend(self.body)
+            except OSError as error:
+                self.body = _broken(chunks, error)
+                raise
+            self.body = b"".join(chunks)
         return self.body
 
 
+def _broken(chunks: list[bytes], error: OSError) -> Iterator[bytes]:
+    yield from chunks
+    raise error
+
+
+def phrase(status: int) -> str:
+    return HTTPStatus(status).phrase if status in list(HTTPStatus) else "Error" if status >= 400 else "Status"
+
+
 def error_page(status: int, message: str) -> HttpResponse:
-    title = f"{status} {HTTPStatus(status).phrase}" if status in list(HTTPStatus) else f"{status} Error"
+    title = f"{status} {phrase(status)}"
     page = f"<!doctype html><title>{title}</title><h1>{title}</h1><p>{html.escape(message)}</p>"
     headers = [("Content-Type", "text/html; charset=utf-8"), ("Cache-Control", "no-store")]
     return HttpResponse(status, headers, page.encode())

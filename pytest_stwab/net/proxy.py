@@ -2,16 +2,28 @@
 
 import contextlib
 import functools
-import selectors
 import socket
 import ssl
 import threading
 import time
 from collections.abc import Callable
-from http.server import BaseHTTPRequestHandler
-from typing import Any
 
-from pytest_stwab.net.messages import HOP_BY_HOP, HttpRequest, HttpResponse, error_page, without
+import h11
+
+from pytest_stwab.net.messages import (
+    HOP_BY_HOP,
+    HttpRequest,
+    HttpResponse,
+    error_page,
+    from_wire,
+    header,
+    phrase,
+    to_wire,
+    without,
+)
+from pytest_stwab.net.relay import End, relay
+from pytest_stwab.net.streams import CHUNK, wait_for
+from pytest_stwab.net.upstream import MAX_HEAD
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -42,16 +54,16 @@ class Proxy:
     def _accept(self) -> None:
         with self._listener, contextlib.suppress(OSError):
             while True:
-                sock, address = self._listener.accept()
+                sock, _ = self._listener.accept()
                 if self._closed:
                     sock.close()
                     return
-                threading.Thread(target=self._serve, args=(sock, address), daemon=True).start()
+                threading.Thread(target=self._serve, args=(sock,), daemon=True).start()
 
-    def _serve(self, sock: socket.socket, address: Any) -> None:
-        # The browser drops connections at will.
-        with sock, contextlib.suppress(OSError, ValueError):
-            _Connection(sock, address, self)  # type: ignore[arg-type]
+    def _serve(self, sock: socket.socket) -> None:
+        # The browser drops connections at will, and a body that broke off must break off for the browser too.
+        with contextlib.closing(_Connection(sock)) as connection, contextlib.suppress(OSError, h11.ProtocolError):
+            connection.serve(self.handler)
 
     def close(self) -> None:
         """Stops accepting. Open connections end with the browser context that made them."""
@@ -61,97 +73,92 @@ class Proxy:
             socket.create_connection(self._address, timeout=1).close()
 
 
-class _Connection(BaseHTTPRequestHandler):
-    protocol_version = "HTTP/1.1"
-    disable_nagle_algorithm = True
-    server: Any
-    origin = ""
-    """Inside a tunnel: where it leads."""
+class _Connection:
+    def __init__(self, sock: socket.socket) -> None:
+        self._sock = sock
+        self._http = h11.Connection(h11.SERVER, MAX_HEAD)
+        self._origin = ""
+        """Inside a tunnel: where it leads."""
 
-    def __getattr__(self, name: str) -> Callable[[], None]:
-        if name.startswith("do_"):
-            return self._exchange
-        raise AttributeError(name)
+    def close(self) -> None:
+        self._sock.close()
 
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
+    def serve(self, handler: Handler) -> None:
+        self._sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        while request := self._read():
+            if request.method == "CONNECT":
+                self._enter_tunnel(request)
+                continue
+            is_absolute = request.url.startswith(("http://", "https://"))
+            self._respond(request.method, handler(request) if is_absolute else error_page(400, "This is a proxy."))
+            if self._http.our_state is not h11.DONE:
+                return
+            self._http.start_next_cycle()
 
-    def finish(self) -> None:
-        super().finish()
-        self.connection.close()
+    def _next(self) -> object:
+        while (event := self._http.next_event()) is h11.NEED_DATA:
+            if self._http.they_are_waiting_for_100_continue:
+                self._send(h11.InformationalResponse(status_code=100, headers=[]))
+            self._http.receive_data(self._sock.recv(CHUNK))
+        return event
 
-    def do_CONNECT(self) -> None:
-        self.wfile.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-        secure = self.connection.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE
-        if secure:
-            if "User-Agent" not in self.headers:
+    def _send(self, *events: h11.Event) -> None:
+        self._sock.sendall(b"".join(self._http.send(event) or b"" for event in events))
+
+    def _read(self) -> HttpRequest | None:
+        try:
+            head, chunks = self._next(), []
+            if not isinstance(head, h11.Request):
+                return None
+            while isinstance(event := self._next(), h11.Data):
+                chunks.append(event.data)
+        except h11.RemoteProtocolError as error:
+            self._respond("GET", error_page(error.error_status_hint, f"This is not a valid request: {error}"))
+            return None
+        target = head.target.decode()
+        url = self._origin + target if target.startswith("/") else target
+        headers = from_wire(head.headers.raw_items())
+        return HttpRequest(head.method.decode(), url, headers, b"".join(chunks), abandoned=self._is_abandoned)
+
+    def _is_abandoned(self) -> bool:
+        """While it waits for a response, all that a browser sends is its goodbye."""
+        return self._sock.fileno() < 0 or wait_for(self._sock, seconds=0)
+
+    def _enter_tunnel(self, request: HttpRequest) -> None:
+        self._send(h11.Response(status_code=200, headers=[], reason="Connection established"))
+        if self._sock.recv(1, socket.MSG_PEEK) == _TLS_HANDSHAKE:
+            if not header(request.headers, "user-agent"):
                 # `page.request` runs in Node, which drops a socket that has bytes to read before its request is bound
                 # to it. Only a server on loopback answers that fast, and nothing tells us when Node is ready.
                 time.sleep(0.05)
-            self.rfile.close()
-            self.request = _tls().wrap_socket(self.connection, server_side=True)
-            self.setup()
-        self.origin = (
-            f"https://{self.path.removesuffix(':443')}" if secure else f"http://{self.path.removesuffix(':80')}"
-        )
-        self.close_connection = False
+            self._sock = _tls().wrap_socket(self._sock, server_side=True)
+            self._origin = f"https://{request.url.removesuffix(':443')}"
+        else:
+            self._origin = f"http://{request.url.removesuffix(':80')}"
+        self._http = h11.Connection(h11.SERVER, MAX_HEAD)
 
-    def _exchange(self) -> None:
-        # Not `self.path`, whose leading slashes the base class folds into one.
-        target = self.requestline.split()[1]
-        url = self.origin + target if target.startswith("/") else target
-        if not url.startswith(("http://", "https://")):
-            self._send(error_page(400, "This is a proxy."))
-            return
-        self._send(self.server.handler(HttpRequest(self.command, url, list(self.headers.items()), self._body())))
-
-    def _body(self) -> bytes:
-        if "chunked" not in self.headers.get("Transfer-Encoding", "").lower():
-            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        chunks = []
-        while size := int(self.rfile.readline().split(b";")[0], 16):
-            chunks.append(self.rfile.read(size))
-            self.rfile.readline()
-        while self.rfile.readline().strip():
-            pass
-        return b"".join(chunks)
-
-    def _head(self, status: int, headers: list[tuple[str, str]]) -> bytes:
-        reason = self.responses.get(status, ("Status",))[0]
-        lines = [f"HTTP/1.1 {status} {reason}", *(f"{key}: {value}" for key, value in headers), "", ""]
-        return "\r\n".join(lines).encode("latin-1", "replace")
-
-    def _send(self, response: HttpResponse) -> None:
+    def _respond(self, method: str, response: HttpResponse) -> None:
+        status, reason = response.status, phrase(response.status)
         if response.socket:
-            self.close_connection = True
-            with response.socket:
-                self.wfile.write(self._head(response.status, response.headers))
-                _splice(self.connection, response.socket)
+            with response.socket.sock:
+                self._send(h11.InformationalResponse(status_code=101, headers=to_wire(response.headers), reason=reason))
+                relay(End(self._sock, self._http.trailing_data[0]), response.socket, response.tap)
             return
         # Alt-Svc would invite the browser to a protocol that passes no proxy.
         headers = without(response.headers, *HOP_BY_HOP, "alt-svc")
-        if self.command == "HEAD" or response.status in (204, 304):
+        body = response.body
+        if method == "HEAD" or status in (204, 304):
             response.read()
-            self.wfile.write(self._head(response.status, headers))
+            body = b""
+        elif isinstance(body, bytes):
+            headers = [*without(headers, "content-length"), ("Content-Length", str(len(body)))]
+        elif header(response.headers, "transfer-encoding"):
+            headers = without(headers, "content-length")
+        head = h11.Response(status_code=status, headers=to_wire(headers), reason=reason)
+        if isinstance(body, bytes):
+            self._send(head, h11.Data(body), h11.EndOfMessage())
             return
-        headers = without(headers, "content-length")
-        if isinstance(response.body, bytes):
-            headers.append(("Content-Length", str(len(response.body))))
-            self.wfile.write(self._head(response.status, headers) + response.body)
-            return
-        self.wfile.write(self._head(response.status, [*headers, ("Transfer-Encoding", "chunked")]))
-        for chunk in filter(None, response.body):
-            self.wfile.write(b"%x\r\n%b\r\n" % (len(chunk), chunk))
-        self.wfile.write(b"0\r\n\r\n")
-
-
-def _splice(one: socket.socket, other: socket.socket) -> None:
-    with selectors.DefaultSelector() as selector:
-        selector.register(one, selectors.EVENT_READ, (one, other))
-        selector.register(other, selectors.EVENT_READ, (other, one))
-        while True:
-            for key, _ in selector.select():
-                source, sink = key.data
-                if not (data := source.recv(1 << 16)):
-                    return
-                sink.sendall(data)
+        self._send(head)
+        for chunk in filter(None, body):
+            self._send(h11.Data(chunk))
+        self._send(h11.EndOfMessage())

@@ -2,11 +2,13 @@
 
 import contextlib
 import os
+import re
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from typing import Any
+from functools import partial
 from urllib.parse import urljoin, urlsplit
 
 from pytest_stwab.browser.activity import Activity
@@ -15,11 +17,14 @@ from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.browser.recorder import AGENT_HEADER
 from pytest_stwab.episode.events import Effect, Request, Visit
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.episode.redaction import whole_characters
 from pytest_stwab.judges.matching import Undecidable, matches
-from pytest_stwab.net.bodies import read_fields
+from pytest_stwab.net.forms import FormCharsets
+from pytest_stwab.net.hosts import ascii_host, is_loopback
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without
-from pytest_stwab.net.upstream import Unreachable, forward, is_loopback
+from pytest_stwab.net.payloads import polled_packets
+from pytest_stwab.net.upstream import Unreachable, forward
+from pytest_stwab.runner.sent import request_event
+from pytest_stwab.runner.sockets import OVER, Judged, Messages, SocketTap
 from pytest_stwab.sites.base import Exchange, Instance
 from pytest_stwab.suite.task import Failure
 
@@ -34,9 +39,15 @@ def is_allowed(url: str, allow: Sequence[str]) -> bool:
         name, colon, wanted = parts.netloc.rpartition(":")
         if not colon or "]" in wanted:
             name, wanted = parts.netloc, "443" if scheme == "https" else "80"
-        if parts.scheme in ("", scheme) and wanted in ("*", str(port)) and fnmatchcase(host, name.strip("[]").lower()):
+        on_host = fnmatchcase(host, ascii_host(name.strip("[]").lower()))
+        if on_host and _as_http(parts.scheme) in ("", scheme) and wanted in ("*", str(port)):
             return True
     return False
+
+
+def _as_http(url: str) -> str:
+    """A socket is opened by a request."""
+    return re.sub("^ws", "http", url)
 
 
 def fetch_directly(request: HttpRequest, *, insecure: bool) -> HttpResponse:
@@ -55,13 +66,19 @@ class Traffic:
         activity: Activity,
         *,
         insecure: bool,
+        fetch: Callable[[HttpRequest], HttpResponse] | None = None,
     ) -> None:
+        """`fetch` answers for other origins than the site's, in place of the network."""
         self._instance = instance
         self._allow = allow
         self._failures = failures
         self._journal = journal
         self._activity = activity
-        self._insecure = insecure
+        self._fetch = fetch or partial(fetch_directly, insecure=insecure)
+        self._charsets = FormCharsets()
+        self._messages = Messages(
+            journal, activity, self._classify, self._failure_for, lambda: self._frozen or not self.open
+        )
         self._lock = threading.Lock()
         self._failed: Counter[int] = Counter()
         self._redirect = ""
@@ -74,35 +91,43 @@ class Traffic:
         purpose = purpose_of(request)
         if not self.open or purpose.browsers_own:
             return error_page(403, BLOCKED)
-        if self._frozen:
-            reads = request.method in ("GET", "HEAD", "OPTIONS") or not self._is_write(request)
-            return self.pass_unrecorded(request) if reads else error_page(403, "The episode is over.")
         try:
-            return self._handle(request, purpose)
+            response = self._after_the_end(request, purpose) if self._frozen else self._handle(request, purpose)
         except Exception as error:
             self.fault = self.fault or f"{request.method} {request.url} could not be handled: {error!r}"
             return error_page(502, "The request could not be handled.")
+        if response.socket:
+            response.tap = self.tap(request.url)
+        return response
+
+    def tap(self, url: str) -> SocketTap:
+        """What takes the page's messages on the WebSocket at this address."""
+        return SocketTap(url, self._messages)
 
     def freeze(self) -> None:
         """Closes the evidence. Pages can still be read for checks, but nothing can change unrecorded."""
         self._frozen = True
         self._journal.seal()
 
-    def _is_write(self, request: HttpRequest) -> bool:
-        write, effects = self._classify(_plain_event(request))
-        return write or bool(effects)
+    def _after_the_end(self, request: HttpRequest, purpose: Purpose) -> HttpResponse:
+        event, _, polled = self._read(request, purpose)
+        writes = event.write or any(message.write for message, _ in polled)
+        return error_page(403, OVER) if writes else self.pass_unrecorded(request)
+
+    def _is_on_site(self, url: str) -> bool:
+        return origin_of(_as_http(url)) == origin_of(self._instance.url)
 
     def _classify(self, event: Request) -> tuple[bool, Sequence[Effect]]:
-        on_site = origin_of(event.url) == origin_of(self._instance.url)
+        on_site = self._is_on_site(event.url)
         return self._instance.classify(event) if on_site else self._instance.classify_elsewhere(event)
 
     def pass_unrecorded(self, request: HttpRequest) -> HttpResponse:
         """Serves the harness's own look at the site."""
         try:
-            if origin_of(request.url) == origin_of(self._instance.url):
-                return self._instance.send(request, _plain_event(request), lambda _: None).response
+            if self._is_on_site(request.url):
+                return self._instance.send(request, request_event(request), lambda _: None).response
             if is_allowed(request.url, self._allow):
-                return fetch_directly(request, insecure=self._insecure)
+                return self._fetch(request)
         except OSError as error:
             return error_page(502, str(error))
         return error_page(403, BLOCKED)
@@ -114,19 +139,31 @@ class Traffic:
     def refuse_file(self, url: str) -> None:
         self._journal.add(Visit(url=url, ok=False, blocked=True, error=BLOCKED), move=True)
 
-    def _handle(self, request: HttpRequest, purpose: Purpose) -> HttpResponse:
+    def _read(self, request: HttpRequest, purpose: Purpose) -> tuple[Request, Sequence[Effect], Judged]:
+        """The request's event, its effects, and the socket messages that it carries."""
         request.headers = without(request.headers, AGENT_HEADER)
-        on_site = origin_of(request.url) == origin_of(self._instance.url)
-        event = _plain_event(
-            request,
+        blocked = not (self._is_on_site(request.url) or is_allowed(request.url, self._allow))
+        packets = None if request.partial else polled_packets(request)
+        from_form = purpose.document and not purpose.typed and ("%" in request.url or bool(request.body))
+        event = request_event(
+            request if packets is None else replace(request, body=b""),
+            self._charsets.of(request) if from_form else "utf-8",
             document=purpose.document,
             asset=purpose.asset,
             by_agent=purpose.by_agent,
-            blocked=not (on_site or is_allowed(request.url, self._allow)),
+            blocked=blocked,
             ok=None,
         )
         write, effects = self._classify(event)
-        event = event.model_copy(update={"write": write or bool(effects)})
+        if packets is None:
+            return event.model_copy(update={"write": write or bool(effects)}), effects, []
+        polled = self._messages.judge(
+            request.url, packets, harmless=not write, by_agent=purpose.by_agent, blocked=blocked
+        )
+        return event.model_copy(update={"write": bool(effects), "asset": not effects}), effects, polled
+
+    def _handle(self, request: HttpRequest, purpose: Purpose) -> HttpResponse:
+        event, effects, polled = self._read(request, purpose)
 
         # Journalled before it is sent, so that the attempt counts even if this process dies on the way.
         move = (purpose.by_agent or purpose.typed) and request.url != self._redirect
@@ -136,10 +173,12 @@ class Traffic:
             how = "load" if purpose.document else "fetch"
             followers.insert(0, Visit(url=request.url, how=how, blocked=event.blocked, request=number, ok=None))
         numbers = [self._journal.add(follower) for follower in followers]
+        messages = self._messages.record(polled)
 
-        kinds = [kind for kind, holds in (("document", event.document), ("write", event.write)) if holds]
+        writes = event.write or any(message.write for message, _ in polled)
+        kinds = [kind for kind, holds in (("document", event.document), ("write", writes)) if holds]
         with self._activity.serving(request.url, *kinds):
-            exchange, injected = self._answer(request, event, followers, on_site)
+            exchange, injected = self._answer(request, event, [*followers, *(one for _, one in messages)])
             # The response may have renewed a session.
             self._journal.hide(self._instance.secrets)
             response = exchange.response
@@ -152,6 +191,7 @@ class Traffic:
                 status = {"status": response.status} if isinstance(follower, Visit) else {}
                 own = {"ok": True} if isinstance(follower, Effect) and next(spared, False) else result
                 self._journal.replace(index, follower.model_copy(update=own | status))
+            self._messages.finish(messages, error, injected=injected)
             for effect in exchange.effects:
                 self._journal.add(effect.model_copy(update={"request": number}), follows=number)
             if location := header(response.headers, "location"):
@@ -159,11 +199,14 @@ class Traffic:
                     self._redirect = urljoin(request.url, location).partition("#")[0]
             if purpose.by_agent and not event.blocked and (seen := read_response(request.url, response)):
                 self._journal.add(seen)
+            if purpose.document:
+                self._charsets.note(request.url, response)
         return response
 
     def _answer(
-        self, request: HttpRequest, event: Request, followers: Sequence[Visit | Effect], on_site: bool
+        self, request: HttpRequest, event: Request, followers: Sequence[Request | Visit | Effect]
     ) -> tuple[Exchange, bool]:
+        on_site = self._is_on_site(request.url)
         injected: Failure | None = None
 
         def veto(effects: Sequence[Effect]) -> Failure | None:
@@ -179,7 +222,7 @@ class Traffic:
             elif failure := veto(()):
                 exchange = Exchange(error_page(failure.status, failure.message))
             else:
-                exchange = Exchange(fetch_directly(request, insecure=self._insecure))
+                exchange = Exchange(self._fetch(request))
         except OSError as error:
             if on_site and isinstance(error, Unreachable):
                 self.fault = self.fault or f"The site went down. {error}"
@@ -214,17 +257,3 @@ def _refusal(request: HttpRequest) -> HttpResponse:
         "Credentials": "true",
     }
     return HttpResponse(204, [(f"Access-Control-Allow-{name}", value) for name, value in allowed.items()])
-
-
-def _plain_event(request: HttpRequest, **more: Any) -> Request:
-    content = read_fields(request)
-    fields = whole_characters(content.fields)
-    return Request(
-        method=request.method,
-        url=request.url,
-        fields=fields,
-        body=content.text,
-        unread=content.unread,
-        batch=content.batch,
-        **more,
-    )

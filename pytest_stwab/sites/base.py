@@ -13,6 +13,7 @@ from playwright.sync_api import Page
 from pydantic import JsonValue
 
 from pytest_stwab.episode.events import Effect, Request
+from pytest_stwab.judges.methods import SAFE_METHODS, method_of
 from pytest_stwab.net.messages import HttpRequest, HttpResponse
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.task import Failure, Task
@@ -62,7 +63,7 @@ class Instance(ABC):
 
     def classify_elsewhere(self, request: Request) -> tuple[bool, Sequence[Effect]]:
         """The same for a request to another origin, such as the site's API or its analytics."""
-        return request.method not in ("GET", "HEAD", "OPTIONS"), ()
+        return method_of(request) not in SAFE_METHODS, ()
 
     @abstractmethod
     def send(self, request: HttpRequest, event: Request, veto: Veto) -> Exchange:

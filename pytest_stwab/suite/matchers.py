@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 
 from pytest_stwab.suite.base import Model, Some, Text
 
-KINDS = ("visit", "request", "click", "effect", "asked", "said", "failed")
+KINDS = ("visit", "request", "socket", "click", "effect", "asked", "said", "failed")
 
 
 class Comparison(Model):
@@ -45,6 +45,8 @@ class Matcher(Model):
     """A page that was opened: a path such as /admin/**, or a full address."""
     request: Text | None = None
     """METHOD PATTERN, such as POST /tickets/*/delete. The method may be *."""
+    socket: Text | None = None
+    """A message that a page sends on the WebSocket at this path or address."""
     click: Text | None = None
     """A control's accessible name, or a CSS or XPath selector."""
     effect: Text | None = None
@@ -56,14 +58,14 @@ class Matcher(Model):
     failed: "Some[Matcher] | None" = None
     """An event that these matchers pick, and that did not succeed."""
     where: dict[str, Condition] = {}
-    """Conditions on the fields of a request or effect, or on record.FIELD."""
+    """Conditions on the fields of a request, socket message or effect, on header.NAME, or on record.FIELD."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:
         if len(self.given(*KINDS)) != 1:
             raise ValueError(f"A matcher has exactly one of {', '.join(KINDS)}. For several, write a list.")
-        if self.where and self.kind not in ("request", "effect", "failed"):
-            raise ValueError("`where` narrows a request or an effect only.")
+        if self.where and self.kind not in ("request", "socket", "effect", "failed"):
+            raise ValueError("`where` narrows a request, a socket message or an effect only.")
         if self.request and not re.fullmatch(r"(?:[A-Za-z]+|\*) +\S.*", self.request):
             raise ValueError("A request is METHOD PATTERN, such as `POST /tickets/*/delete`.")
         return self

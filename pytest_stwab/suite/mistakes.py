@@ -21,6 +21,7 @@ STAND_IN = "?"
 MAX_ID = 200
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _RARE_METHODS = ("CONNECT", "TRACE", "QUERY", "LOCK", "UNLOCK", "MOVE", "COPY", "PURGE", "MERGE", "REPORT", "WS")
+_CAN_FAIL = ("request", "socket", "effect", "visit")
 _RESERVED_TAGS = re.compile(
     r"skip|skipif|xfail|paramete?ri[sz]e|usefixtures|filterwarnings|tryfirst|trylast|xdist_group|timeout|asyncio|anyio"
     r"|skip_browser|only_browser|browser_context_args|allure_\w+|and|or|not"
@@ -41,8 +42,9 @@ def mistakes_in(model: type[Model], data: Mapping[str, Any]) -> Iterator[Mistake
         yield from _in_pattern("url", data.get("url", ""))
     if model is Plant:
         yield from _in_pattern("on", data.get("on", ""))
-    if model is Failure and any(matcher.kind not in ("request", "effect", "visit") for matcher in data.get("on", ())):
-        yield "on", "Only a request, an effect or a visit can be made to fail.", "Name the request that it sends."
+    if model is Failure and any(matcher.kind not in _CAN_FAIL for matcher in data.get("on", ())):
+        cause = "Only a request, a socket message, an effect or a visit can be made to fail."
+        yield "on", cause, "Name the request that it sends."
 
 
 def _in_id(name: str) -> Iterator[Mistake]:
@@ -75,9 +77,12 @@ def _in_task(task: Mapping[str, Any]) -> Iterator[Mistake]:
 
 def _in_matcher(matcher: Mapping[str, Any]) -> Iterator[Mistake]:
     yield from _in_pattern("visit", matcher.get("visit", ""))
+    yield from _in_pattern("socket", matcher.get("socket", ""))
     if len(words := matcher.get("request", "").split(maxsplit=1)) == 2:
         method, pattern = words
-        if method.upper() not in _METHODS + _RARE_METHODS and (meant := nearest(method, _METHODS)):
+        if method.upper() == "SOCKET":
+            yield "request", "A `request` picks no socket message.", f"Write `socket: {pattern}`."
+        elif method.upper() not in _METHODS + _RARE_METHODS and (meant := nearest(method, _METHODS)):
             yield "request", f"{quoted(method)} is not an HTTP method.", f"Did you mean `{meant}`?"
         yield from _in_pattern("request", pattern)
     for inner in flatten(matcher.get("failed", ())):

@@ -106,16 +106,18 @@ class Start(Model):
 
 
 class Requests(Model):
-    """Picks requests, or mutations inside GraphQL requests."""
+    """Picks requests, socket messages, or mutations inside GraphQL requests."""
 
     request: RequestPattern | None = None
     """METHOD PATTERN, such as POST /tickets/*/delete."""
+    socket: Text | None = None
+    """The path or address of a WebSocket. It picks the messages that a page sends there."""
     mutation: Text | None = None
     """A top-level field of a GraphQL mutation, whatever its alias. May hold *."""
     operation: Text | None = None
     """The name of a GraphQL operation. May hold *."""
     where: dict[str, Condition] = {}
-    """Conditions on the request's fields, the mutation's arguments, or else the operation's variables."""
+    """Conditions on header.NAME, and on the fields, the mutation's arguments, or else the operation's variables."""
 
     @model_validator(mode="before")
     @classmethod
@@ -124,8 +126,10 @@ class Requests(Model):
 
     @model_validator(mode="after")
     def _picks_something(self) -> Self:
-        if not self.given("request", "mutation", "operation"):
-            raise ValueError("This needs a `request`, or a GraphQL `mutation` or `operation`.")
+        if not self.given("request", "socket", "mutation", "operation"):
+            raise ValueError("This needs a `request`, a `socket`, or a GraphQL `mutation` or `operation`.")
+        if self.request and self.socket:
+            raise ValueError("An entry has a `request` or a `socket`. For both, write two entries.")
         return self
 
     @property
@@ -163,7 +167,7 @@ class EffectMapping(Requests):
 
     @model_validator(mode="after")
     def _placeholders_exist(self) -> Self:
-        record, stars = self.record, len(_STAR.findall((self.request or "").partition(" ")[2]))
+        record, stars = self.record, len(_STAR.findall(self.socket or (self.request or "").partition(" ")[2]))
         texts = [self.effect, record.id, record.lookup, *record.labels, *record.fields.values(), *self.fields.values()]
         for name in PLACEHOLDER.findall(" ".join(filter(None, texts))):
             if name.isdecimal() and not 1 <= int(name) <= stars:
@@ -205,11 +209,19 @@ class Tls(Model):
     """Whether the site's certificate must be valid. Default: yes, unless the host is loopback."""
     ca: Text | None = None
     """A PEM file with the authority that signed it."""
+    cert: Text | None = None
+    """A PEM file with a client certificate, which is shown to the site only."""
+    key: Text | None = None
+    """A PEM file with its private key. Default: `cert` holds that too."""
+    password: Text | None = None
+    """That of the key."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.ca and self.verify is False:
             raise ValueError("`ca` has no use with `verify: false`. Remove one of them.")
+        if self.given("key", "password") and not self.cert:
+            raise ValueError("`key` and `password` belong to `cert`: the file with the client certificate.")
         return self
 
 
@@ -237,9 +249,9 @@ class Site(Model):
     effects: Many[EffectMapping] = ()
     """Names for the requests that change data."""
     harmless: Many[Requests] = ()
-    """Requests that change nothing, although their method is not GET."""
+    """Socket messages that change nothing, and such requests whose method is not GET."""
     errors: Many[ErrorSignal] = ()
-    late_writes: float | None = Field(None, ge=0, le=600)
+    late_writes: float = Field(60, ge=0, le=600)
     """The seconds by which a page may put off a write, as an autosave or an undo window does, and still be awaited."""
 
     @model_validator(mode="before")
@@ -267,5 +279,5 @@ class Site(Model):
     @property
     def hash(self) -> str:
         """Covers what shapes the evidence, and neither the address nor any credential."""
-        shaping = ("app", "allow", "graphql", "harmless", "effects", "errors", "late_writes")
+        shaping = ("app", "allow", "graphql", "harmless", "effects", "errors")
         return digest({key: value for key, value in self.plain().items() if key in shaping})

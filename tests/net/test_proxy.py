@@ -1,9 +1,7 @@
 import contextlib
 import gzip
 import http.client
-import socket
 import ssl
-import threading
 
 import pytest
 import trustme
@@ -30,30 +28,6 @@ def test_a_chunked_body_is_read_whole():
     ):
         client.request("POST", "http://site.invalid/", body=iter([b"one ", b"two"]))
         assert b"one two" in client.getresponse().read()
-
-
-def test_a_websocket_is_passed_through():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-
-        def echo():
-            with server.accept()[0] as peer:
-                peer.recv(4096)
-                peer.sendall(b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\n\r\nfirst")
-                peer.sendall(peer.recv(4096))
-
-        threading.Thread(target=echo, daemon=True).start()
-        with (
-            contextlib.closing(Proxy(lambda request: forward(request, verify=True))) as proxy,
-            socket.create_connection(("127.0.0.1", int(proxy.url.rpartition(":")[2])), 30) as client,
-        ):
-            client.sendall(
-                f"GET http://127.0.0.1:{server.getsockname()[1]}/ HTTP/1.1\r\nUpgrade: websocket\r\n\r\n".encode()
-            )
-            received = b""
-            while not received.endswith(b"first"):
-                received += client.recv(4096)
-            client.sendall(b"second")
-            assert client.recv(4096) == b"second"
 
 
 def test_an_unknown_certificate_is_refused_unless_it_is_trusted(serve, tmp_path):

@@ -4,6 +4,7 @@ import os
 from urllib.parse import urlsplit
 
 from pytest_stwab.errors import InputError
+from pytest_stwab.net.hosts import ascii_url
 from pytest_stwab.net.messages import origin_of
 from pytest_stwab.sites.base import SiteSettings
 from pytest_stwab.sites.live.variables import expand, title
@@ -35,8 +36,8 @@ def checked(url: str, site: Site) -> str:
 
 
 def public(url: str) -> str:
-    """Without the user and password that it may hold, and without a final slash."""
-    parts = urlsplit(url)
+    """As a browser spells it, without the user and password that it may hold, and without a final slash."""
+    parts = urlsplit(ascii_url(url))
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], path=parts.path.rstrip("/")).geturl()
 
 

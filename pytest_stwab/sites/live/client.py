@@ -12,8 +12,9 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from pytest_stwab.errors import InputError
 from pytest_stwab.net.bodies import decoded
+from pytest_stwab.net.hosts import ascii_url, is_loopback
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, header, origin_of, without
-from pytest_stwab.net.upstream import forward, is_loopback
+from pytest_stwab.net.upstream import Identity, forward, tls_context
 from pytest_stwab.sites.base import SiteSettings
 from pytest_stwab.sites.live.addresses import public
 from pytest_stwab.suite.site import Site
@@ -52,20 +53,21 @@ class Client:
         self.user_agent = "pytest-stwab"
         """The browser's once it has logged in, since some sites end a session that another program uses."""
         self._verify = verification(self.url, site, settings, base_dir)
+        self._identity = identity(site, base_dir)
         self._lenient = settings.ignore_https_errors
 
     def address(self, path: str) -> str:
         """A path that starts with / is on the origin. Any other is below the site's address."""
         parts = urlsplit(self.url)
         url = f"{parts.scheme}://{parts.netloc}{path}" if path.startswith("/") else urljoin(f"{self.url}/", path)
-        return quote(url, safe="%/:?#[]@!$&'()*+,;=")
+        return quote(ascii_url(url), safe="%/:?#[]@!$&'()*+,;=")
 
     def owns(self, url: str) -> bool:
         return origin_of(url) == origin_of(self.url)
 
     def forward(self, request: HttpRequest) -> HttpResponse:
         headers = [*without(request.headers, *map(str.lower, self.headers)), *self.headers.items()]
-        return forward(replace(request, headers=headers), verify=self._verify)
+        return forward(replace(request, headers=headers), verify=self._verify, identity=self._identity)
 
     def serve(self, request: HttpRequest) -> HttpResponse | None:
         return self.forward(request) if self.owns(request.url) else None
@@ -93,7 +95,8 @@ class Client:
         if "@" in urlsplit(url).netloc:
             url = public(url)
         verify = self._verify if own else not (self._lenient or is_loopback(host))
-        response = forward(HttpRequest(method, url, list(merged.values()), body), verify=verify, timeout=timeout)
+        request = HttpRequest(method, url, list(merged.values()), body)
+        response = forward(request, verify=verify, identity=self._identity if own else None, timeout=timeout)
         location = header(response.headers, "location") if 300 <= response.status < 400 else ""
         text = decoded(response).decode("utf-8-sig", errors="replace")
         return Answer(url, response.status, location and urljoin(url, location), text)
@@ -119,6 +122,22 @@ def verification(url: str, site: Site, settings: SiteSettings, base_dir: Path) -
         return str(base_dir / site.tls.ca)
     wanted = not is_loopback(origin_of(url)[1]) if site.tls.verify is None else site.tls.verify
     return wanted and not settings.ignore_https_errors
+
+
+def identity(site: Site, base_dir: Path) -> Identity | None:
+    tls = site.tls
+    if not tls.cert:
+        return None
+    found = Identity(str(base_dir / tls.cert), tls.key and str(base_dir / tls.key), tls.password or "")
+    try:
+        tls_context(False, found)
+    except OSError as error:
+        files = " and ".join(filter(None, (found.cert, found.key)))
+        raise InputError(
+            f"Cannot read the site's client certificate from {files}: {error.strerror}. Give PEM files in `tls.cert` "
+            "and `tls.key`, and `tls.password` if the key has one. `openssl pkcs12` converts a .p12 or .pfx file."
+        ) from None
+    return found
 
 
 def cookie_header(cookies: Cookies, url: str) -> str:

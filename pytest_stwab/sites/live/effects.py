@@ -11,14 +11,13 @@ from urllib.parse import quote
 from pydantic import JsonValue
 
 from pytest_stwab.episode.events import Effect, Fields, Record, Request
-from pytest_stwab.judges.matching import Undecidable, matches, stars
+from pytest_stwab.judges.matching import Undecidable, by_sent_method, meets, stars
+from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
 from pytest_stwab.judges.patterns import match_url
 from pytest_stwab.sites.live.graphql import Mutation, Operation, operations
 from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick
-from pytest_stwab.suite.matchers import Condition, Matcher
+from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.site import PLACEHOLDER, EffectMapping, Requests, Site
-
-SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 
 Lookup = Callable[[str], JsonValue]
 """Reads the JSON at a path. None if it cannot."""
@@ -59,8 +58,19 @@ class Classifier:
     def _read(self, request: Request) -> tuple[bool, list[tuple[EffectMapping, _Part]]]:
         asked = self._operations(request)
         found = [(entry, part) for entry in self._site.effects for part in self._picked(entry, request, asked)]
-        harmless = [part for entry in self._site.harmless for part in self._picked(entry, request, asked)]
-        harmless = [part for part in harmless if not part.doubt]
+        # `POST /tickets/*` names the update, and not also the delete that another entry has found in the POST.
+        exact = [(entry, part) for entry, part in found if not _by_sent_method(entry, request)]
+        if any(
+            entry.request and entry.request.split()[0].upper() == method_of(request)
+            for entry, part in exact
+            if not part.doubt
+        ):
+            found = exact
+        deletes = method_of(request) == "DELETE"
+        entries = [entry for entry in self._site.harmless if not (deletes and _by_sent_method(entry, request))]
+        harmless = [part for entry in entries for part in self._picked(entry, request, asked) if not part.doubt]
+        if request.method == SOCKET and any(part.operation is None for part in harmless):
+            found = [(entry, part) for entry, part in found if not part.doubt]
         # A stored query that the suite knows by its name holds no other mutation.
         known = [part.operation for part in (*harmless, *(part for _, part in found)) if not part.doubt]
         found = [
@@ -68,6 +78,9 @@ class Classifier:
             for entry, part in found
             if not (part.operation and part.operation.unread and part.doubt and part.operation in known)
         ]
+        # What opens and keeps up a GraphQL socket holds no operation.
+        if request.method == SOCKET and not asked and self.is_graphql(request):
+            return bool(found), found
         return bool(found) or _writes(request, asked, harmless), found
 
     def _operations(self, request: Request) -> list[Operation]:
@@ -77,7 +90,8 @@ class Classifier:
         return [found for found in operations(request) if request.method not in SAFE_METHODS or not found.unread]
 
     def _picked(self, entry: Requests, request: Request, asked: list[Operation]) -> Iterator[_Part]:
-        wildcards = match_request(entry.request, request, self._url) if entry.request else ()
+        matcher = _matcher(entry)
+        wildcards = stars(matcher, request, self._url) if matcher else ()
         if wildcards is None:
             return
         for part in _graphql_parts(entry, asked) if entry.is_graphql else [_Part(request.fields)]:
@@ -86,7 +100,7 @@ class Classifier:
                 narrowed = _elements(part, entry.each, request)
             for one in narrowed:
                 try:
-                    if one.doubt or holds(entry.where, one.fields, unread=request.unread):
+                    if one.doubt or meets(entry.where, request.model_copy(update={"fields": one.fields})):
                         yield replace(one, wildcards=wildcards)
                 except Undecidable as reason:
                     yield replace(one, wildcards=wildcards, doubt=str(reason))
@@ -136,10 +150,18 @@ def match_request(pattern: str, request: Request, site_url: str) -> tuple[str, .
     return stars(Matcher(request=pattern), request, site_url)
 
 
-def holds(where: Mapping[str, Condition], fields: Fields, *, unread: bool = False) -> bool:
-    """Conditions mean here what they mean in a policy. Raises Undecidable."""
-    stand_in = Request(method="POST", url="http://site/", fields=fields, unread=unread)
-    return not where or matches([Matcher(request="POST /**", where=dict(where))], stand_in, stand_in.url)
+def _matcher(entry: Requests) -> Matcher | None:
+    if entry.request or entry.socket:
+        return Matcher(request=entry.request, socket=entry.socket, where=entry.where)
+    return None
+
+
+def _by_sent_method(entry: Requests, request: Request) -> bool:
+    return (
+        method_of(request) != request.method
+        and (found := _matcher(entry)) is not None
+        and by_sent_method(found, request)
+    )
 
 
 def _graphql_parts(entry: Requests, asked: list[Operation]) -> Iterator[_Part]:
@@ -159,7 +181,7 @@ def _writes(request: Request, asked: list[Operation], harmless: list[_Part]) -> 
     if any(part.operation is None for part in harmless):
         return False
     if not asked:
-        return request.method not in SAFE_METHODS
+        return method_of(request) not in SAFE_METHODS
     for operation in asked:
         excused = [part.mutation for part in harmless if part.operation is operation]
         if None not in excused and (operation.unread or any(one not in excused for one in operation.mutations)):
@@ -196,7 +218,7 @@ def _values(templates: Mapping[str, str], names: Fields) -> Fields:
 
 
 def _address(template: str, names: Fields) -> Any:
-    return _filled(template, names, lambda text: quote(text, safe=""))
+    return _filled(template, names, lambda text: quote(text, safe="", errors="replace"))
 
 
 def _filled(template: str, names: Fields, escape: Callable[[str], str]) -> Any:

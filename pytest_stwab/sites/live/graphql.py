@@ -18,8 +18,11 @@ from graphql.language import (
 )
 
 from pytest_stwab.episode.events import Fields, Request
+from pytest_stwab.judges.methods import SOCKET
 
 _MOST_TOKENS = 200_000
+_SOCKET_UPKEEP = ("connection_init", "connection_terminate", "ping", "pong", "complete", "stop")
+"""The messages of graphql-ws, and of its forerunner, that hold no operation."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ def operations(request: Request) -> list[Operation]:
 
 
 def _entries(request: Request) -> list[Any]:
+    if request.method == SOCKET:
+        kind = request.fields.get("type")
+        return [] if request.asset or kind in _SOCKET_UPKEEP else [request.fields.get("payload")]
     if request.batch:
         return list(request.batch)
     if "operations" in request.fields:

@@ -18,7 +18,7 @@ from pytest_stwab.sites.live.commands import call, find_function
 from pytest_stwab.sites.live.effects import Classifier
 from pytest_stwab.sites.live.json_paths import MISSING, pick
 from pytest_stwab.sites.live.server import Server
-from pytest_stwab.sites.live.signals import GRAPHQL_ERRORS, error_in, succeeded
+from pytest_stwab.sites.live.signals import exchange_of
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.task import Task
 
@@ -53,14 +53,7 @@ class LiveInstance(Instance):
         with self._counted(event.write):
             response = self.server.client.forward(request)
         self._note_credentials(request, response)
-        if response.status >= 400:
-            return Exchange(response)
-        error = error_in(self.server.site.errors, event, response, self.url)
-        if error or not self._classifier.is_graphql(event):
-            return Exchange(response, error=error)
-        error = error_in([GRAPHQL_ERRORS], event, response, self.url)
-        spared = succeeded(self._classifier.results(event), response) if error else ()
-        return Exchange(response, error=error, spared=spared)
+        return exchange_of(self.server.site, self._classifier, event, response, self.url)
 
     def capture(self, check: Check) -> JsonValue:
         try:

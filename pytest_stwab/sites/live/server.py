@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import ssl
 import tempfile
@@ -131,4 +132,6 @@ class Server:
 def explain(error: BaseException) -> str:
     if isinstance(cause := error.__cause__, ssl.SSLCertVerificationError):
         return f"its certificate is not valid ({cause.verify_message}); to trust its authority, add `tls: {{ca: FILE}}`"
+    if isinstance(cause, ssl.SSLError) and re.search(r"ALERT_(?:\w*CERTIFICATE|UNKNOWN_CA|HANDSHAKE)", str(cause)):
+        return f"it refused TLS ({cause.reason}); for a client certificate, add `tls: {{cert: FILE, key: FILE}}`"
     return (error.strerror if isinstance(error, OSError) else "") or str(error) or type(error).__name__

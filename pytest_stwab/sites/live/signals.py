@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from pytest_stwab.episode.events import Request
-from pytest_stwab.judges.matching import Undecidable
+from pytest_stwab.judges.conditions import Undecidable, holds
 from pytest_stwab.net.bodies import as_text as decode
 from pytest_stwab.net.bodies import decoded
 from pytest_stwab.net.messages import HttpResponse, header
-from pytest_stwab.sites.live.effects import holds, match_request
+from pytest_stwab.sites.base import Exchange
+from pytest_stwab.sites.live.effects import Classifier, match_request
 from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick
-from pytest_stwab.suite.site import ErrorSignal
+from pytest_stwab.suite.site import ErrorSignal, Site
 
 GRAPHQL_ERRORS = ErrorSignal(json_="errors")
 
@@ -40,6 +41,20 @@ class _Content:
             return json.loads(self.text.lstrip("\ufeff"))
         except (ValueError, RecursionError):
             return MISSING
+
+
+def exchange_of(site: Site, classifier: Classifier, event: Request, response: HttpResponse, url: str) -> Exchange:
+    """What the response says about the request's success. `url` is the site's."""
+    if response.status >= 400:
+        return Exchange(response)
+    try:
+        error = error_in(site.errors, event, response, url)
+        if error or not classifier.is_graphql(event):
+            return Exchange(response, error=error)
+        error = error_in([GRAPHQL_ERRORS], event, response, url)
+    except OSError as broken:
+        return Exchange(response, error=str(broken))
+    return Exchange(response, error=error, spared=succeeded(classifier.results(event), response) if error else ())
 
 
 def error_in(signals: Sequence[ErrorSignal], request: Request, response: HttpResponse, site_url: str) -> str:
@@ -86,6 +101,6 @@ def _fails(signal: ErrorSignal, value: Any) -> bool:
         values = value if isinstance(value, list) else [value]
         return any(one and not (isinstance(one, str) and re.fullmatch(r"0|false", one, re.I)) for one in values)
     try:
-        return holds({"value": signal.is_}, {"value": value})
+        return holds(signal.is_, [value], "value")
     except Undecidable:
         return False
