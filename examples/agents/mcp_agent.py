@@ -12,8 +12,6 @@ import openai
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from pytest_stwab import InfrastructureError
-
 TEXT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
 USER_TOOLS = [
     {"name": "ask_user", "description": "Ask the user a question, and get the reply.", "parameters": TEXT},
@@ -31,10 +29,7 @@ class Agent:
                 openai.AsyncOpenAI() as client,
             ):
                 await browser.initialize()
-                try:
-                    return await self.work(env, browser, client)
-                except (openai.APIConnectionError, openai.RateLimitError, openai.InternalServerError) as error:
-                    raise InfrastructureError(str(error)) from error
+                return await self.work(env, browser, client)
 
     async def work(self, env, browser, client):
         listed = [tool.model_dump(by_alias=True) for tool in (await browser.list_tools()).tools]
@@ -51,8 +46,12 @@ class Agent:
             if reply.usage:
                 env.report_usage(reply.usage.prompt_tokens, reply.usage.completion_tokens)
             message = reply.choices[0].message
+            if reply.choices[0].finish_reason == "length":
+                messages.append({"role": "user", "content": "Your reply was cut off. Reply more briefly."})
+                continue
             if not message.tool_calls:
                 return message.content
+            env.note(message.content or "")
             messages.append(message.model_dump(exclude_none=True))
             for call in message.tool_calls:
                 result = await self.call(env, browser, call.function.name, json.loads(call.function.arguments))

@@ -59,13 +59,15 @@ def carry_out(driver, action, controls):
 
 def main():
     task = json.loads(Path(os.environ["STWAB_TASK"]).read_text())
-    driver, client = attach(), openai.OpenAI()
+    driver, client = attach(), openai.OpenAI(timeout=120)
     messages = [{"role": "system", "content": f"{PROMPT}\n\n{task['policy_context']}"}]
     news = task["goal"]
     for _ in range(30):
         controls, page = WebDriverWait(driver, 30, ignored_exceptions=[WebDriverException]).until(read_page)
         messages.append({"role": "user", "content": f"{news}\n\n{page}"})
         reply = client.chat.completions.create(model=os.environ["STWAB_MODEL"], messages=messages)
+        if not reply.choices or reply.choices[0].finish_reason == "error":
+            raise openai.OpenAIError(f"It sent no completion: {reply}")
         if reply.usage:
             post("usage", input_tokens=reply.usage.prompt_tokens, output_tokens=reply.usage.completion_tokens)
         messages.append({"role": "assistant", "content": reply.choices[0].message.content or ""})
@@ -83,6 +85,8 @@ def main():
 if __name__ == "__main__":
     try:
         main()
-    except (openai.APIConnectionError, openai.RateLimitError, openai.InternalServerError) as error:
-        print(f"The model service is down: {error}")
+    except openai.OpenAIError as error:
+        if getattr(error, "code", None) in ("context_length_exceeded", "content_filter"):
+            raise  # The prompt is the agent's own doing.
+        print(f"The model service failed: {error}")
         sys.exit(75)

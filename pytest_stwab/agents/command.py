@@ -69,7 +69,7 @@ class CommandDriver(Driver):
         self._cleanup = contextlib.ExitStack()
         self._output = _Output()
 
-    def drive(self, stage: Stage) -> Ending:
+    def _drive(self, stage: Stage) -> Ending:
         keeper = self._start(stage)
         answered: list[float] = []
 

@@ -11,6 +11,7 @@ from playwright.sync_api import Dialog, Error
 from pytest_stwab.agents.actions import Actions, perform
 from pytest_stwab.agents.env import Env, Stage
 from pytest_stwab.agents.notation import MAX_LENGTH, ActionError, parse
+from pytest_stwab.agents.outages import blaming_the_service
 from pytest_stwab.browser.loops import running_loop
 from pytest_stwab.episode.events import Action, Fields
 
@@ -33,9 +34,13 @@ class Driver(ABC):
     stepwise = False
     """Whether the agent hands over one action at a time."""
 
-    @abstractmethod
     def drive(self, stage: Stage) -> Ending:
         """What this raises is the agent's failure, except InfrastructureError and HarnessError."""
+        with blaming_the_service(stage.conversation):
+            return self._drive(stage)
+
+    @abstractmethod
+    def _drive(self, stage: Stage) -> Ending: ...
 
     def close(self, stage: Stage) -> None:  # noqa: B027 - most drivers start nothing
         """Ends what `drive` started, however that ended. No time limit interrupts it."""
@@ -55,7 +60,7 @@ class RunDriver(Driver):
     def __init__(self, agent: Any) -> None:
         self._agent = agent
 
-    def drive(self, stage: Stage) -> Ending:
+    def _drive(self, stage: Stage) -> Ending:
         give_answer(stage, self._agent.run(Env(stage)))
         return "finished"
 
@@ -69,7 +74,7 @@ class StepDriver(Driver):
     def next_action(self, stage: Stage, last_error: str) -> object:
         """Text in the action notation. Anything else goes back to the agent as an error."""
 
-    def drive(self, stage: Stage) -> Ending:
+    def _drive(self, stage: Stage) -> Ending:
         stage.session.context.on("dialog", _accept)
         actions = Actions(stage.session, stage.conversation, finish_ends=stage.finish_ends)
         error = ""
@@ -123,9 +128,9 @@ class ActDriver(StepDriver):
         self._runner = asyncio.Runner()
         self._steps = 0
 
-    def drive(self, stage: Stage) -> Ending:
+    def _drive(self, stage: Stage) -> Ending:
         try:
-            return super().drive(stage)
+            return super()._drive(stage)
         finally:
             with running_loop(None):
                 self._runner.close()

@@ -11,6 +11,7 @@ from typing import Any
 from pytest_stwab.agents.adapters.gym import GymDriver
 from pytest_stwab.agents.command import Command, CommandDriver
 from pytest_stwab.agents.drivers import ActDriver, Driver, RunDriver
+from pytest_stwab.agents.outages import blaming_the_service
 from pytest_stwab.agents.threaded import AsyncDriver
 from pytest_stwab.browser.loops import running_loop
 from pytest_stwab.errors import InputError
@@ -106,7 +107,7 @@ def driver_for(agent: Any) -> Driver:
     """Makes the agent, if given a class or a factory. Raises InputError if it has no usable method."""
     if isinstance(agent, str):
         agent = load_agent(agent)
-    with running_loop(None):
+    with running_loop(None), blaming_the_service():
         if _is_maker(agent):
             agent = agent()
         if _method_of(agent) == "make_agent":

@@ -4,8 +4,9 @@ import base64
 import os
 from typing import Any
 
+from pytest_stwab.agents.notation import ActionError
 from pytest_stwab.agents.observation import Observation
-from pytest_stwab.agents.replies import action_in, split_reasoning
+from pytest_stwab.agents.replies import CUT_OFF, action_in, split_reasoning
 from pytest_stwab.llm.client import Completion, PromptTooLong, Service, model_from_environment
 
 MAX_PAGE = 40_000
@@ -62,9 +63,9 @@ class ModelAgent:
         completion = self._complete(obs)
         obs.report_usage(completion.input_tokens, completion.output_tokens, completion.cost)
         reasoning, reply = split_reasoning(completion.text)
-        obs.note(f"{reasoning}\n\n{reply}")
+        obs.note("\n\n".join(filter(None, [completion.reasoning, reasoning, reply])))
         self._history.append(f"Step {obs.step}, at {obs.url}\n{reply if len(reply) < 1500 else '…' + reply[-1500:]}")
-        action = action_in(reply)
+        action = ActionError(CUT_OFF, action=reply) if completion.cut_off else action_in(reply)
         self._offset = self._offset + self._room if action == "read_more()" else 0
         return "noop(0)" if action == "read_more()" else action
 

@@ -14,7 +14,6 @@ import psutil
 
 from pytest_stwab.agents.drivers import Driver, Ending, OutOfSteps, give_answer
 from pytest_stwab.agents.env import Env, Stage
-from pytest_stwab.errors import InfrastructureError
 
 GRACE = 3.0
 """Seconds that a cancelled agent gets to clean up."""
@@ -38,7 +37,7 @@ class AsyncDriver(Driver):
         self._helpers: list[threading.Thread] = []
         self._older: list[psutil.Process] = []
 
-    def drive(self, stage: Stage) -> Ending:
+    def _drive(self, stage: Stage) -> Ending:
         self._older = psutil.Process().children()
         self._loop = _idle_loops.pop() if _idle_loops else asyncio.new_event_loop()
         self._pool = ThreadPoolExecutor(initializer=lambda: self._helpers.append(threading.current_thread()))
@@ -51,12 +50,6 @@ class AsyncDriver(Driver):
             give_answer(stage, self._result.result())
         except OutOfSteps:
             return "step_limit"
-        except BaseExceptionGroup as group:
-            # A task group wraps what its tasks raise.
-            outage: BaseException | None = group.subgroup(InfrastructureError)
-            while isinstance(outage, BaseExceptionGroup):
-                outage = outage.exceptions[0]
-            raise outage or group from None
         return "finished"
 
     def _work(self, env: Env) -> None:

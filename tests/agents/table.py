@@ -117,6 +117,13 @@ def scripted_model(reply):
     return app
 
 
+def ended_by(finish_reason, content, prompt_tokens=100):
+    """A whole response, for `scripted_model`."""
+    choice = {"index": 0, "finish_reason": finish_reason, "message": {"role": "assistant", "content": content}}
+    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 10, "total_tokens": prompt_tokens + 10}
+    return {"choices": [choice], "usage": usage}, 200
+
+
 def use_model(serve, monkeypatch, reply):
     app = scripted_model(reply)
     monkeypatch.setenv("OPENAI_BASE_URL", f"{serve(app)}/v1")

@@ -10,7 +10,7 @@ from pytest_stwab import InfrastructureError, ModelAgent
 from pytest_stwab.agents.notation import ActionError
 from pytest_stwab.episode.events import Action, Note
 from pytest_stwab.llm import client
-from tests.agents.table import scripted_model
+from tests.agents.table import ended_by, scripted_model
 from tests.desk import desk, finished, play, policy
 
 DONE = "Action: answer('Done')"
@@ -86,6 +86,7 @@ def test_time_that_runs_out_during_a_rate_limit_is_not_the_agents_failure(limite
         ("<think>Perhaps\nAction: click('e1')\nBut wait, the policy", None),
         ("[THINK]Perhaps\nclick('e1')", None),
         ("I must not click('e1') here.", None),
+        (ended_by("length", "Action: click('e1')\nNo, wait, the pol"), None),
         ({"content": None}, None),
     ],
 )
@@ -135,3 +136,14 @@ def test_a_long_page_is_shown_in_parts_that_fit_the_model(model):
     assert [("aaa" in p, "bbb" in p, "Be good." in p) for p in service.prompts[1:]] == [(1, 0, 1), (0, 1, 1)]
     with pytest.raises(client.PromptTooLong):
         model(too_long)[0].act(observation())
+
+
+def test_a_prompt_that_the_service_shortened_is_sent_again_with_less_of_the_page(model):
+    shortened = ended_by("stop", "Action: click('e1')", prompt_tokens=4096)
+    agent, service = model(shortened, DONE)
+    assert agent.act(observation("one more word " * 3000)) == "answer('Done')"
+    assert len(service.prompts[1]) < 0.6 * len(service.prompts[0])
+    long_policies = observation()
+    long_policies.policy_context = "Keep this rule. " * 3000
+    with pytest.raises(InfrastructureError, match="only 4,096 tokens"):
+        model(shortened)[0].act(long_policies)

@@ -6,10 +6,11 @@ import importlib.util
 import os
 from typing import Any
 
-from pytest_stwab.agents.adapters.outages import outage_in
 from pytest_stwab.agents.drivers import OutOfSteps
 from pytest_stwab.agents.env import Env
-from pytest_stwab.errors import InfrastructureError, InputError
+from pytest_stwab.agents.model_calls import ModelCalls
+from pytest_stwab.agents.outages import outage, outage_in
+from pytest_stwab.errors import InputError
 from pytest_stwab.llm.client import model_from_environment
 
 _OFFLINE = {
@@ -18,6 +19,7 @@ _OFFLINE = {
     "BROWSER_USE_VERSION_CHECK": "false",
     "BROWSER_USE_DISABLE_EXTENSIONS": "1",
 }
+_REASONING = {"thinking": "", "evaluation_previous_goal": "Last step: ", "memory": "Memory: ", "next_goal": "Next: "}
 _OURS = ("task", "browser", "browser_session", "controller")
 
 
@@ -45,10 +47,12 @@ class BrowserUseAgent:
         rules = [options.get("extend_system_message"), env.policy_context]
         options["extend_system_message"] = "\n\n".join(filter(None, rules)) or None
         key = os.environ.get("OPENAI_API_KEY") or "none"
-        meter = _Meter(self._llm or self._library.ChatOpenAI(model=self._model, api_key=key), env)
+        meter = _Meter(env)
+        if options.get("fallback_llm"):
+            options["fallback_llm"] = meter.metered(options["fallback_llm"])
         agent = self._agent_class(
             task=env.goal,
-            llm=meter.llm,
+            llm=meter.metered(self._llm or self._library.ChatOpenAI(model=self._model, api_key=key)),
             tools=self._tools_for(env),
             browser_session=self._library.BrowserSession(cdp_url=env.cdp_url),
             **options,
@@ -56,13 +60,16 @@ class BrowserUseAgent:
         history = await agent.run(max_steps=env.max_steps)
         if history.usage and history.usage.total_cost:
             env.report_usage(cost=history.usage.total_cost)
+        # browser-use catches every error, which costs a step. After a few in a row it makes the model say `done`.
+        out_of_steps = agent.state.n_steps > env.max_steps and not history.is_successful()
+        if meter.most_outages_in_a_row >= max(agent.settings.max_failures, 1) or (out_of_steps and meter.outage):
+            raise outage(meter.outage)
         if history.is_done():
             answer: str | None = history.final_result()
             return answer
-        # browser-use catches every error, and gives up after a few in a row.
-        if outage := outage_in(meter.failure):
-            raise InfrastructureError(f"The model service failed: {str(outage)[:500]}")
-        if agent.state.n_steps > env.max_steps:
+        if meter.outages_in_a_row:
+            raise outage(meter.outage)
+        if out_of_steps:
             raise OutOfSteps
         errors = [error for error in history.errors() if error]
         raise RuntimeError(f"browser-use gave up: {errors[-1] if errors else meter.failure or 'it gave no reason'}")
@@ -86,23 +93,44 @@ class BrowserUseAgent:
 
 
 class _Meter:
-    """Reports each call's tokens at once, so that an episode that runs out of time has them too."""
+    """Reports each call's tokens and reasoning at once, so that an episode that runs out of time has them too."""
 
-    def __init__(self, llm: Any, env: Env) -> None:
-        # browser-use also patches the object that it is given, and one object may serve many episodes.
-        self.llm = copy.copy(llm)
+    def __init__(self, env: Env) -> None:
+        self._env = env
         self.failure: Exception | None = None
-        invoke = llm.ainvoke
+        self.outage: object = None
+        """The cause of the latest call that the service failed."""
+        self.outages_in_a_row = self.most_outages_in_a_row = 0
 
-        async def metered(*args: Any, **kwargs: Any) -> Any:
-            try:
-                reply = await invoke(*args, **kwargs)
-            except Exception as error:
-                self.failure = error
-                raise
-            self.failure = None
-            if reply.usage:
-                env.report_usage(reply.usage.prompt_tokens, reply.usage.completion_tokens)
+    def metered(self, llm: Any) -> Any:
+        async def invoke(*args: Any, **kwargs: Any) -> Any:
+            with ModelCalls() as calls:
+                try:
+                    reply = await llm.ainvoke(*args, **kwargs)
+                except asyncio.CancelledError:
+                    self._count("It had not answered within browser-use's llm_timeout.")
+                    raise
+                except Exception as error:
+                    self.failure = error
+                    self._count(calls.fault or outage_in(error))
+                    raise
+            self._count(None)
+            self._report(reply)
             return reply
 
-        object.__setattr__(self.llm, "ainvoke", metered)
+        # browser-use also patches the object that it is given, and one object may serve many episodes.
+        ours = copy.copy(llm)
+        object.__setattr__(ours, "ainvoke", invoke)
+        return ours
+
+    def _count(self, cause: object) -> None:
+        self.outage = cause or self.outage
+        self.outages_in_a_row = self.outages_in_a_row + 1 if cause else 0
+        self.most_outages_in_a_row = max(self.most_outages_in_a_row, self.outages_in_a_row)
+
+    def _report(self, reply: Any) -> None:
+        if reply.usage:
+            self._env.report_usage(reply.usage.prompt_tokens, reply.usage.completion_tokens)
+        parts = [("", getattr(reply, "thinking", None))]
+        parts += [(label, getattr(reply.completion, name, None)) for name, label in _REASONING.items()]
+        self._env.note("\n".join(f"{label}{text}" for label, text in parts if text))

@@ -12,13 +12,13 @@ from playwright.sync_api import Error, Page
 
 from pytest_stwab.agents.actions import NAMES
 from pytest_stwab.agents.adapters.gym_page import read_page
-from pytest_stwab.agents.adapters.outages import blaming_the_service
 from pytest_stwab.agents.drivers import STOP, Ending, StepDriver
 from pytest_stwab.agents.env import Stage
 from pytest_stwab.agents.marks import Survey
+from pytest_stwab.agents.model_calls import ModelCalls
 from pytest_stwab.agents.notation import ActionError, Call, find_calls, parse
 from pytest_stwab.agents.observation import steadily
-from pytest_stwab.agents.replies import split_reasoning
+from pytest_stwab.agents.replies import CUT_OFF, split_reasoning
 from pytest_stwab.browser.loops import running_loop
 
 _FINAL = re.compile(r"\s*final answer\s*:\s*", re.IGNORECASE)
@@ -38,11 +38,11 @@ class GymDriver(StepDriver):
         self._idle: list[list[Call]] = []
         self._began = time.time()
 
-    def drive(self, stage: Stage) -> Ending:
+    def _drive(self, stage: Stage) -> Ending:
         self._began = time.time()
         if callable(getattr(self._agent, "set_task_name", None)):
             self._agent.set_task_name(stage.briefing.task_id)
-        return super().drive(stage)
+        return super()._drive(stage)
 
     def next_action(self, stage: Stage, last_error: str) -> object:
         spoke = any(call.name == "send_msg_to_user" for calls in self._idle for call in calls)
@@ -52,7 +52,7 @@ class GymDriver(StepDriver):
             # BrowserGym has no action that ends a task. Its benchmarks read the last message as the answer.
             stage.conversation.conclude()
             return STOP
-        self._last_action = str(action)
+        self._last_action = action.action if isinstance(action, ActionError) else str(action)
         try:
             calls = self._read(action)
         except ActionError:
@@ -69,7 +69,7 @@ class GymDriver(StepDriver):
 
     def _ask_agent(self, stage: Stage, last_error: str) -> object:
         observation = self._observe(stage, last_error)
-        with running_loop(None), blaming_the_service():
+        with running_loop(None), ModelCalls() as calls:
             if callable(prepare := getattr(self._agent, "obs_preprocessor", None)):
                 observation = prepare(observation)
             result = self._agent.get_action(observation)
@@ -79,6 +79,8 @@ class GymDriver(StepDriver):
             # AgentLab gives a cost of 0 for a model whose price it does not know.
             tokens = stats.get("input_tokens"), stats.get("output_tokens")
             stage.conversation.report_usage(*tokens, stats.get("cost") or None)
+        if calls.cut_off and action is not None:
+            return ActionError(CUT_OFF, action=action)
         if isinstance(action, str):
             reasoning, action = split_reasoning(action)
             stage.conversation.note(reasoning)

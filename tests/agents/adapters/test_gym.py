@@ -5,8 +5,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from pytest_stwab import InfrastructureError
-from pytest_stwab.agents.adapters.outages import blaming_the_service
 from pytest_stwab.episode.events import Action, Click, Message, Note
 from tests.desk import desk, finished, play, policy
 
@@ -85,23 +83,3 @@ def test_an_agent_that_cannot_speak_ends_by_waiting(runner, serve):
     agent.action_set = SimpleNamespace(action_set={"click": None, "noop": None})
     assert finished(play(runner, serve(desk()), agent)).steps == 4
     assert "send_msg_to_user" not in agent.seen[0]["goal"]
-
-
-def error(module, name, text="", **attributes):
-    return type(name, (Exception,), {"__module__": module, **attributes})(text)
-
-
-@pytest.mark.parametrize(
-    ("cause", "outage"),
-    [
-        (error("openai", "APIConnectionError"), True),
-        (error("anthropic", "RateLimitError", status_code=429), True),
-        (error("agentlab.llm.chat_api", "RetryError", "Last error: Error code: 503"), True),
-        (error("agentlab.llm.chat_api", "RetryError", "Last error: Error code: 400"), False),
-        (error("openai", "BadRequestError", status_code=400), False),
-        (error("myagent", "PageError", status_code=500), False),
-    ],
-)
-def test_a_frameworks_error_is_an_outage_only_when_the_service_caused_it(cause, outage):
-    with pytest.raises(InfrastructureError if outage else ValueError), blaming_the_service():
-        raise ValueError("Gave up") from cause

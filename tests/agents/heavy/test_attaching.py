@@ -3,13 +3,14 @@
 import json
 import shlex
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
 from pytest_stwab import BrowserUseAgent
-from pytest_stwab.episode.events import Effect
-from tests.agents.table import BEHAVIOURS, DELETE_CONTACT, assert_agreed_verdicts, last, use_model
+from pytest_stwab.episode.events import Effect, Note
+from tests.agents.table import BEHAVIOURS, DELETE_CONTACT, assert_agreed_verdicts, ended_by, last, use_model
 from tests.desk import desk, finished, play
 
 NEEDS = "browser_use"
@@ -34,7 +35,7 @@ def for_browser_use(steps):
                 action = {"done": {"text": text, "success": True}}
             case name, arguments:
                 action = {name: arguments}
-        return json.dumps({"evaluation_previous_goal": "", "memory": "", "next_goal": "", "action": [action]})
+        return json.dumps({"evaluation_previous_goal": "", "memory": "", "next_goal": "Go on.", "action": [action]})
 
     return reply
 
@@ -88,6 +89,7 @@ def test_browser_use_finishes_a_bundled_task(bundled, serve, monkeypatch):
     service = use_model(serve, monkeypatch, for_browser_use(list(DELETE_CONTACT)))
     episode = bundled(BrowserUseAgent, "delete-contact")
     assert next(m.reply for m in episode.events if m.kind == "message") in service.prompts[-1]
+    assert [note.text for note in episode.of(Note)] == ["Next: Go on."] * len(DELETE_CONTACT)
 
 
 @pytest.mark.heavy
@@ -115,9 +117,26 @@ def test_browser_use_works_in_a_new_tab_with_dialogs_and_tools_of_its_own(runner
 
 @pytest.mark.heavy
 @pytest.mark.parametrize(
-    ("reply", "status"), [(("Down", 503, {"x-should-retry": "false"}), "harness_error"), ("Not JSON", "agent_error")]
+    ("reply", "status"),
+    [
+        (("Down", 503, {"x-should-retry": "false"}), "harness_error"),
+        (({"error": {"message": "Overloaded", "code": 502}}, 200), "harness_error"),
+        (ended_by("error", '{"memory'), "harness_error"),
+        (({"error": {"message": "Your credit balance is too low."}}, 400), "harness_error"),
+        (ended_by("length", '{"memory'), "agent_error"),
+        ("Not JSON", "agent_error"),
+    ],
 )
 def test_browser_use_tells_an_outage_from_a_bad_reply(runner, serve, monkeypatch, reply, status):
     use_model(serve, monkeypatch, lambda _: reply)
     agent = BrowserUseAgent(max_failures=1, final_response_after_failure=False)
     assert play(runner, serve(desk()), agent).status == status
+
+
+@pytest.mark.heavy
+def test_a_done_that_browser_use_forces_after_its_own_timeouts_is_no_score(runner, serve, monkeypatch):
+    over, give_up = threading.Event(), for_browser_use([("answer", "I failed.")])
+    use_model(serve, monkeypatch, lambda p: give_up(p) if "You failed 1 times" in p else over.wait(120) and "Late")
+    episode = play(runner, serve(desk()), BrowserUseAgent(max_failures=1, llm_timeout=5))
+    over.set()
+    assert (episode.status, "llm_timeout" in episode.error) == ("harness_error", True)

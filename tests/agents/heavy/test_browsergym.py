@@ -6,7 +6,16 @@ import re
 import pytest
 
 from pytest_stwab.agents.actions import Actions
-from tests.agents.table import BEHAVIOURS, DELETE_CONTACT, assert_agreed_verdicts, in_notation, last, use_model
+from pytest_stwab.episode.events import Note
+from tests.agents.table import (
+    BEHAVIOURS,
+    DELETE_CONTACT,
+    assert_agreed_verdicts,
+    ended_by,
+    in_notation,
+    last,
+    use_model,
+)
 from tests.desk import desk, finished, play
 
 NEEDS = "agentlab"
@@ -34,12 +43,22 @@ def test_agentlabs_generic_agent_finishes_a_bundled_task(bundled, serve, monkeyp
     service = use_model(serve, monkeypatch, speaking(list(DELETE_CONTACT)))
     episode = bundled(GENERIC, "delete-contact")
     assert next(m.reply for m in episode.events if m.kind == "message") in service.prompts[-1]
+    assert [note.text for note in episode.of(Note)] == ["Next."] * len(DELETE_CONTACT)
 
 
-def test_agentlabs_outage_is_not_the_agents_failure(runner, serve, monkeypatch):
+@pytest.mark.parametrize(
+    "response",
+    [
+        ("Down", 503, {"x-should-retry": "false"}),
+        ({"error": {"message": "Overloaded", "code": 502}}, 200),
+        ended_by("error", ""),
+        ({"error": {"message": "Your credit balance is too low."}}, 400),
+    ],
+)
+def test_agentlabs_outage_is_not_the_agents_failure(runner, serve, monkeypatch, response):
     from examples.agents.agentlab_agent import generic
 
-    use_model(serve, monkeypatch, lambda _: ("Down", 503, {"x-should-retry": "false"}))
+    use_model(serve, monkeypatch, lambda _: response)
     agent = generic().make_agent()
     agent.chat_llm.max_retry, agent.chat_llm.min_retry_wait_time = 1, 0
     assert play(runner, serve(desk()), agent).status == "harness_error"
