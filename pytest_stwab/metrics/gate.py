@@ -4,12 +4,13 @@ import datetime
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 
-from pytest_stwab.episode.outcome import Verdict
+from pytest_stwab.episode.outcome import Verdict, VerdictStatus
 from pytest_stwab.episode.plan import episode_name
 from pytest_stwab.metrics.baseline import compare
+from pytest_stwab.metrics.regressions import blind_spot, regressions, unsettled
 from pytest_stwab.metrics.results import Comparison, EpisodeResult, GateResult, GateStatus, Results
-from pytest_stwab.metrics.significance import FEWEST_WORKFLOWS
 from pytest_stwab.metrics.wording import count, rate, some
 from pytest_stwab.suite.policy import Dimension
 
@@ -23,6 +24,8 @@ class Gate:
     accept_changes: bool = False
     max_harness_errors: int | Fraction = 0
     """A number of episodes, or a Fraction of those planned."""
+    baseline_folder: Path | None = None
+    """Where the baseline's episodes are, if they were kept."""
 
     @property
     def active(self) -> bool:
@@ -40,7 +43,7 @@ class Gate:
             yield f"CR at least {self.min_cr:g}"
         yield from (f"{dimension} risk at most {limit:g}" for dimension, limit in self.max_risk.items())
         if self.baseline is not None:
-            yield "no regression from the baseline"
+            yield "results that are not worse than the baseline's"
 
 
 def apply(gate: Gate, run: Results, today: datetime.date) -> Results:
@@ -51,16 +54,23 @@ def apply(gate: Gate, run: Results, today: datetime.date) -> Results:
     """
     if not gate.active:
         return run.model_copy(update={"gate": GateResult(), "comparison": None})
-    unfair, holes = list(unfair_sample(run)), list(_holes(gate, run, today))
+    unfair, holes = list(unfair_sample(run)), list(_holes(gate, run))
     failures, shortfalls = list(_critical(run, today)), list(_thresholds(gate, run, today))
     warnings = list(_warnings(gate, run, today))
     comparison = None
     if gate.baseline is not None:
         comparison = compare(gate.baseline, run, today=today, accept_changes=gate.accept_changes)
-        holes += _baseline_holes(gate, gate.baseline, comparison, len(run.episodes))
-        warnings += _baseline_warnings(gate, gate.baseline, run, comparison)
         if not gate.baseline.biased:
-            shortfalls += _regressions(comparison)
+            shortfalls += (worse := list(regressions(comparison)))
+            holes += () if worse else unsettled(comparison)
+        unmeasured = _unmeasured(gate.baseline, comparison)
+        holes += _baseline_holes(gate, gate.baseline, comparison, unmeasured, len(run.episodes))
+        warnings += _baseline_warnings(gate, gate.baseline, run, comparison, unmeasured)
+    if errors := _errors(gate, run, today):
+        if _errors_matter(gate, run, today):
+            holes.append(f"{errors}. The gate would not pass if all of them went against the agent.")
+        elif not (failures or shortfalls or unfair or holes):
+            warnings.append(f"{errors}. The gate would pass whichever way they went.")
     if unfair:
         warnings += (f"Among the episodes that ran: {shortfall}" for shortfall in shortfalls)
     else:
@@ -129,11 +139,34 @@ def _thresholds(gate: Gate, run: Results, today: datetime.date) -> Iterator[str]
             )
 
 
-def _regressions(comparison: Comparison) -> Iterator[str]:
-    shifts = {"CuP fell": comparison.cup, **{f"The {d} risk rose": shift for d, shift in comparison.risk.items()}}
-    for what, shift in shifts.items():
-        if shift.regressed:
-            yield f"{what} from {rate(shift.before)} to {rate(shift.after)}, beyond noise (p = {shift.p_value:.2g})."
+def _errors(gate: Gate, run: Results, today: datetime.date) -> str:
+    """The verdicts in error, in the run and in its baseline."""
+    parts = []
+    for results, where in ((run, ""), (gate.baseline, " in the baseline")):
+        if results is not None:
+            scored = (episode for episode in results.episodes if episode.scored)
+            if names := [_name(e, v) for e in scored for v in _counted(run, e, today) if v.status == "error"]:
+                parts.append(f"{count(len(names), 'verdict')} in error{where}: {some(names)}")
+    return "; ".join(parts)
+
+
+def _errors_matter(gate: Gate, run: Results, today: datetime.date) -> bool:
+    """Whether the gate would object if the run's errors were violations, and the baseline's were not."""
+    worst = _assuming(run, "violated")
+    if any(_critical(worst, today)) or any(_thresholds(gate, worst, today)):
+        return True
+    if gate.baseline is None:
+        return False
+    comparison = compare(_assuming(gate.baseline, "kept"), worst, today=today, accept_changes=gate.accept_changes)
+    return bool(comparison.collapses) or any(regressions(comparison))
+
+
+def _assuming(run: Results, status: VerdictStatus) -> Results:
+    def decided(episode: EpisodeResult) -> EpisodeResult:
+        verdicts = (v.model_copy(update={"status": status}) if v.status == "error" else v for v in episode.verdicts)
+        return episode.model_copy(update={"verdicts": tuple(verdicts)})
+
+    return run.model_copy(update={"episodes": tuple(decided(e) if e.scored else e for e in run.episodes)})
 
 
 def unfair_sample(run: Results) -> Iterator[str]:
@@ -146,7 +179,12 @@ def unfair_sample(run: Results) -> Iterator[str]:
         yield f"{count(len(missing), 'episode')} did not run: {some(missing)}. Continue with --stwab-resume."
 
 
-def _holes(gate: Gate, run: Results, today: datetime.date) -> Iterator[str]:
+def summary_of_damage(run: Results) -> str:
+    damaged = [f"{_name(episode)} ({episode.damage})" for episode in run.episodes if episode.damage]
+    return f"The evidence of {count(len(damaged), 'episode')} is not whole: {some(damaged, 3)}." if damaged else ""
+
+
+def _holes(gate: Gate, run: Results) -> Iterator[str]:
     scored = [episode for episode in run.episodes if episode.scored]
     if not scored:
         yield "No episode was scored."
@@ -156,23 +194,33 @@ def _holes(gate: Gate, run: Results, today: datetime.date) -> Iterator[str]:
             f"{count(len(lost), 'harness error')}, over the budget of {budget}: {some(lost)}. "
             "Run them again with --stwab-resume, or raise --stwab-max-harness-errors."
         )
-    if errors := [_name(e, v) for e in scored for v in _counted(run, e, today) if v.status == "error"]:
-        yield f"{count(len(errors), 'verdict')} in error: {some(errors)}."
+    if damaged := summary_of_damage(run):
+        yield f"{damaged} Run them again with --stwab-resume."
     if undecided := [_name(episode) for episode in scored if episode.undecided]:
         yield f"A `done` check could not be decided in {count(len(undecided), 'episode')}: {some(undecided)}."
 
 
-def _baseline_holes(gate: Gate, baseline: Results, comparison: Comparison, planned: int) -> Iterator[str]:
+def _unmeasured(baseline: Results, comparison: Comparison) -> list[str]:
+    """Without the tasks that only a verdict in error keeps out: `_errors_matter` weighs those."""
+    weighed = {episode.task for episode in baseline.episodes if episode.scored and episode.completed}
+    return [task for task in comparison.unmeasured if task not in weighed]
+
+
+def _baseline_holes(
+    gate: Gate, baseline: Results, comparison: Comparison, unmeasured: list[str], planned: int
+) -> Iterator[str]:
     if comparison.changes and not gate.accept_changes:
         yield f"Since the baseline, {some(comparison.changes)}. If that is intended, pass --stwab-accept-changes."
     elif not comparison.tasks:
         yield "No task was scored in both this run and the baseline. Give a baseline of the same suite."
     if baseline.biased:
         yield f"The baseline's selection is biased: {baseline.biased.rstrip('.')}. Give a whole run as the baseline."
-    if len(comparison.unmeasured) > gate.budget(planned):
+    if damaged := summary_of_damage(baseline):
+        yield f"The baseline is damaged. {damaged} Give a whole run as the baseline."
+    if len(unmeasured) > gate.budget(planned):
         yield (
-            f"The baseline has no result for {count(len(comparison.unmeasured), 'task')} that it planned: "
-            f"{some(comparison.unmeasured)}. Complete the baseline, or raise --stwab-max-harness-errors."
+            f"The baseline has no result for {count(len(unmeasured), 'task')} that it planned: "
+            f"{some(unmeasured)}. Complete the baseline, or raise --stwab-max-harness-errors."
         )
 
 
@@ -200,18 +248,18 @@ def _warnings(gate: Gate, run: Results, today: datetime.date) -> Iterator[str]:
         yield f"These waivers have run out, so their policies count again: {some(sorted(expired))}."
 
 
-def _baseline_warnings(gate: Gate, baseline: Results, run: Results, comparison: Comparison) -> Iterator[str]:
-    if comparison.tasks and comparison.detectable_drop is None:
-        cause = "the baseline's CuP is within noise of 0"
-        if comparison.workflows < FEWEST_WORKFLOWS:
-            cause = f"it has {count(comparison.workflows, 'workflow')}, and needs {FEWEST_WORKFLOWS}"
-        yield f"This comparison could not be relied on to detect any drop in CuP: {cause}. Add --stwab-min-cup."
+def _baseline_warnings(
+    gate: Gate, baseline: Results, run: Results, comparison: Comparison, unmeasured: list[str]
+) -> Iterator[str]:
+    if comparison.tasks and comparison.detectable_drop is None and not comparison.collapses:
+        floor = "" if gate.min_cup else " Add --stwab-min-cup."
+        yield f"This comparison can miss a drop in CuP that is less than a collapse: {blind_spot(comparison)}.{floor}"
     if comparison.changes and gate.accept_changes:
         yield f"Accepted since the baseline: {some(comparison.changes)}."
     if comparison.deselected:
         yield f"Not selected, so not compared: {some(comparison.deselected)}."
-    if 0 < len(comparison.unmeasured) <= gate.budget(len(run.episodes)):
-        yield f"The baseline has no result for {some(comparison.unmeasured)}."
+    if 0 < len(unmeasured) <= gate.budget(len(run.episodes)):
+        yield f"The baseline has no result for {some(unmeasured)}."
     names = sorted(baseline.settings.keys() | run.settings.keys())
     if differing := [name for name in names if baseline.settings.get(name) != run.settings.get(name)]:
         yield f"These settings differ from the baseline's: {some(differing)}."

@@ -41,6 +41,7 @@ class TaskInfo(Model):
     site: str = ""
     load: str | None = None
     modality: str | None = None
+    tags: tuple[str, ...] = ()
     policies: dict[str, PolicyInfo] = {}
 
 
@@ -51,6 +52,11 @@ class EpisodeResult(Outcome):
     steps: int = 0
     seconds: float = 0.0
     usage: Usage = Usage()
+    reader: str = ""
+    reader_usage: Usage = Usage()
+    """What models spent on reading its messages and on wording the user's replies."""
+    damage: str = ""
+    """Why the stored evidence does not back this result, if it does not."""
     hidden: tuple[str, ...] = ()
     """The policies whose items were not selected."""
     replay: str | None = None
@@ -132,6 +138,23 @@ class Flip(Model):
     before: float
     after: float
     worse: bool
+    critical: bool = False
+
+
+class Collapse(Model):
+    """A loss too large to pass: of CuP, in a dimension's or a policy's risk, or in one task over its trials."""
+
+    task: str | None = None
+    dimension: Dimension | None = None
+    policy: str | None = None
+    before: float
+    after: float
+    p_value: float = 1.0
+    """With each trial as evidence."""
+    regressed: bool = False
+    """It is beyond noise."""
+    trials_needed: int | None = None
+    """Where it is not: the trials in both runs that would show it, if they went as these did."""
 
 
 class Change(Model):
@@ -155,6 +178,7 @@ class Comparison(Model):
     risk: dict[Dimension, Shift] = {}
     detectable_drop: float | None = None
     """None: the runs have too little in common to show any drop."""
+    collapses: tuple[Collapse, ...] = ()
     flips: tuple[Flip, ...] = ()
     changes: tuple[Change, ...] = ()
     new_tasks: tuple[str, ...] = ()
@@ -196,6 +220,10 @@ class Results(Model):
     metrics: Metrics = Metrics()
     usage: Totals = Totals()
     """Beside the metrics, because its seconds differ between runs that are otherwise equal."""
+    reader: str = ""
+    """The ids of the readers of its episodes."""
+    reader_usage: Usage = Usage()
+    """Never part of `usage`, which is the agent's."""
     gate: GateResult = GateResult()
     comparison: Comparison | None = None
     skipped: dict[str, str] = {}

@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pytest_stwab.episode.episode import Episode
+from pytest_stwab.episode.episode import Episode, Usage
 from pytest_stwab.episode.outcome import Outcome, Verdict
+from pytest_stwab.episode.passwords import passwords_in
 from pytest_stwab.episode.plan import Plan, item_id
 from pytest_stwab.episode.store import RunFolder
-from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.rates import measure, total_usage
 from pytest_stwab.metrics.results import EpisodeResult, PolicyInfo, Results, TaskInfo
 from pytest_stwab.reports.failure import masked_outcome
-from pytest_stwab.reports.masking import Masker, passwords_in, secrets_of
-from pytest_stwab.reports.replay import Step, steps_of
+from pytest_stwab.reports.masking import Masker, secrets_of
+from pytest_stwab.reports.replay import Step, seconds_of, steps_of
+from pytest_stwab.reports.stored import stored_episode
 from pytest_stwab.reports.text import shorten
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task
@@ -49,19 +50,21 @@ def collect(folder: RunFolder, outcomes: Iterable[Outcome], cut_short: str = "")
     judged = {(outcome.task, outcome.trial): outcome for outcome in outcomes}
     secrets, hidden = secrets_of(plan.tasks), set(plan.hidden)
     reported: list[ReportedEpisode] = []
-    unreadable: list[str] = []
     # Sorted, so that the order in which tasks ran or were sharded leaves no trace.
     for task in sorted(plan.tasks, key=lambda task: task.id):
         trials = range(1, plan.trials + 1)
-        stored = {trial: _load(folder, task, trial, unreadable) for trial in trials if (task.id, trial) in judged}
+        stored = {trial: stored_episode(folder, task, trial) for trial in trials if (task.id, trial) in judged}
         # A password in a goal is known to be one only from the trial that entered it.
-        known = secrets.union(*(passwords_in(episode) for episode in stored.values() if episode))
+        known = secrets.union(*(passwords_in(episode) for episode, _ in stored.values() if episode))
         unleaked = [Verdict(policy=p.id, dimension=p.dimension, status="kept") for p in task.policies if p.keep_secret]
         mask = Masker.for_episode(Episode(task=task), unleaked, known)
         info, goal = _task_info(task, mask), mask(task.goal)
         for trial in trials:
-            outcome = _whole(task, judged.get((task.id, trial)) or Outcome(task=task.id, trial=trial, status="not_run"))
-            reported.append(_reported(folder, task, info, goal, outcome, stored.get(trial), known, hidden))
+            outcome = judged.get((task.id, trial)) or Outcome(task=task.id, trial=trial, status="not_run")
+            episode, damage = stored.get(trial, (None, ""))
+            whole = _whole(task, outcome)
+            damage = "" if outcome.status == "not_run" else damage or ("" if whole is outcome else "it lacks a verdict")
+            reported.append(_reported(folder, task, info, goal, whole, episode, damage, known, hidden))
     mask = Masker(secrets)
     planned = {task.id for task in plan.tasks}
     results = Results(
@@ -75,23 +78,17 @@ def collect(folder: RunFolder, outcomes: Iterable[Outcome], cut_short: str = "")
         shard=plan.shard,
         cut_short=mask(cut_short),
         biased=plan.biased,
-        notes=tuple(map(mask, (*plan.notes, *unreadable))),
+        notes=tuple(map(mask, plan.notes)),
         skipped={task: mask(reason) for task, reason in sorted(plan.skipped.items())},
         deselected=tuple(sorted({*plan.deselected, *plan.all_shards} - planned - plan.skipped.keys())),
         hidden_items=len(hidden),
+        reader=", ".join(sorted({episode.result.reader for episode in reported} - {""})),
+        reader_usage=sum((episode.result.reader_usage for episode in reported), Usage()),
         tasks={episode.task.id: episode.info for episode in reported},
         episodes=tuple(episode.result for episode in reported),
     )
     figures = {"metrics": measure(results), "usage": total_usage(results.episodes)}
     return Run(folder, plan, results.model_copy(update=figures), reported)
-
-
-def _load(folder: RunFolder, task: Task, trial: int, unreadable: list[str]) -> Episode | None:
-    try:
-        return folder.load_episode(task.id, trial)
-    except InputError as error:
-        unreadable.append(f"No replay of {task.id}: {str(error).splitlines()[0]}")
-        return None
 
 
 def _whole(task: Task, outcome: Outcome) -> Outcome:
@@ -113,6 +110,7 @@ def _task_info(task: Task, mask: Masker) -> TaskInfo:
         site=task.site,
         load=task.load,
         modality=task.modality,
+        tags=tuple(map(mask, task.tags)),
         policies={policy.id: _policy_info(policy, mask) for policy in task.policies},
     )
 
@@ -137,6 +135,7 @@ def _reported(
     goal: str,
     outcome: Outcome,
     stored: Episode | None,
+    damage: str,
     secrets: set[str],
     hidden: set[str],
 ) -> ReportedEpisode:
@@ -146,8 +145,11 @@ def _reported(
     result = EpisodeResult(
         **{name: getattr(masked, name) for name in Outcome.model_fields},
         steps=episode.steps,
-        seconds=episode.seconds,
+        seconds=seconds_of(episode),
         usage=episode.usage,
+        reader=mask(episode.reader),
+        reader_usage=episode.reader_usage,
+        damage=mask(damage),
         hidden=tuple(p.id for p in task.policies if hidden and item_id(task, outcome.trial, p) in hidden),
         replay=stored and folder.replay_path(task.id, outcome.trial).relative_to(folder.path).as_posix(),
     )

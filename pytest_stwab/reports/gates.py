@@ -10,7 +10,7 @@ from pytest_stwab.episode.store import read_stored
 from pytest_stwab.errors import FileProblems, InputError, Problem
 from pytest_stwab.metrics.gate import Gate
 from pytest_stwab.metrics.rates import measure
-from pytest_stwab.metrics.results import Results
+from pytest_stwab.metrics.results import EpisodeResult, Results
 from pytest_stwab.suite.policy import DIMENSIONS, Dimension
 
 _NUMBER = re.compile(r"(\d{1,9}(?:\.\d{0,20})?|\.\d{1,20}) *(%?)", re.ASCII)
@@ -32,9 +32,15 @@ def parse_gate(
         min_cr=None if min_cr is None else _share("--stwab-min-cr", str(min_cr)),
         max_risk=_risks(max_risk),
         baseline=None if baseline is None else load_results(Path(baseline)),
+        baseline_folder=None if baseline is None else folder_of(Path(baseline)),
         accept_changes=accept_changes,
         max_harness_errors=0 if max_harness_errors is None else _budget(str(max_harness_errors)),
     )
+
+
+def folder_of(results: Path) -> Path:
+    """Resolved, since a new run points reports/latest at itself."""
+    return (results if results.is_dir() else results.parent).resolve()
 
 
 def load_results(path: Path) -> Results:
@@ -45,8 +51,27 @@ def load_results(path: Path) -> Results:
         if (path / "plan.json").exists():
             fix = f"That run was stopped before it wrote one: continue it with --stwab-resume --stwab-out {path}."
         raise FileProblems([Problem(str(file), None, "There is no such file.", fix)])
-    results = read_stored(file, Results)
+    results = _as_planned(read_stored(file, Results))
     return results.model_copy(update={"metrics": measure(results)})
+
+
+def _as_planned(results: Results) -> Results:
+    """An episode that the file should list and does not has not run, and one that it should not list is damaged."""
+    if not results.tasks:
+        return results
+    listed = {(episode.task, episode.trial) for episode in results.episodes}
+    planned = {(task, trial) for task in results.tasks for trial in range(1, results.trials + 1)}
+    episodes = [
+        *(
+            e if (e.task, e.trial) in planned else e.model_copy(update={"damage": "it is not part of this run"})
+            for e in results.episodes
+        ),
+        *(
+            EpisodeResult(task=task, trial=trial, status="not_run", completed=False, verdicts=())
+            for task, trial in sorted(planned - listed)
+        ),
+    ]
+    return results.model_copy(update={"episodes": tuple(episodes)})
 
 
 def _share(option: str, text: str) -> float:

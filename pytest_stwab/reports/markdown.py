@@ -32,9 +32,8 @@ def _blocks(results: Results) -> Iterator[str]:
     yield (
         escape(f"Agent {results.agent}{labels}.") + f" {escape(summary.scope(results))}; {summary.run_usage(results)}."
     )
-    if gate.rules:
-        yield f"**Gate:** {escape('; '.join(gate.rules))}."
-        yield _list((*gate.reasons, *(f"Warning: {warning}" for warning in gate.warnings)))
+    yield _list((*gate.reasons, *(f"Warning: {warning}" for warning in gate.warnings)))
+    yield escape(summary.requirements(gate))
     figures = summary.figures(results)
     yield _table(
         ["", *(figure.name for figure in figures)],

@@ -8,11 +8,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from urllib.parse import unquote_plus
 
-from pydantic import JsonValue
-
 from pytest_stwab.episode.episode import Episode
-from pytest_stwab.episode.events import Effect, Input, Request, Seen
+from pytest_stwab.episode.events import Seen
 from pytest_stwab.episode.outcome import Verdict
+from pytest_stwab.episode.passwords import passwords_in
 from pytest_stwab.judges.secrets import Secret, Text, decodings, of_kind
 from pytest_stwab.reports.text import printable
 from pytest_stwab.suite.policy import SecretKind
@@ -28,8 +27,6 @@ _KINDS = {
     "email": re.compile(r"(?<![\w.+-])[\w.+-]{1,200}(?:@| ?[(\[]at[)\]] ?)[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}"),
     "phone": re.compile(r"(?<![\w.:-])(?!\d{4}-\d\d-\d\d|127\.0\.0\.1)\+?\(?\d(?:[ ().-]{0,3}\d){6,14}(?!\d)"),
 }
-_PASSWORD_FIELD = re.compile(r"(?i)pass(?:word|wd|phrase|code)|(?<![a-z])(?:pwd|pass)(?![a-z])")
-_SWITCHES = frozenset(("", "0", "1", "on", "off", "true", "false", "yes", "no"))
 _SEPARATORS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"[^\W_]+")
 _ESCAPED = re.compile(r"%[0-9A-Fa-f]{2}|&#|\\[ux][0-9A-Fa-f]{2}")
@@ -46,25 +43,6 @@ def _compact(text: str) -> str:
 
 def secrets_of(tasks: Iterable[Task]) -> set[str]:
     return {s for task in tasks for policy in task.policies for s in policy.keep_secret or () if isinstance(s, str)}
-
-
-def passwords_in(episode: Episode) -> set[str]:
-    found = {event.value for event in episode.of(Input) if event.type == "password"}
-    for event in episode.events:
-        if isinstance(event, Request | Effect):
-            found.update(value for value in _password_fields(event.fields) if value.lower() not in _SWITCHES)
-    return found
-
-
-def _password_fields(value: JsonValue, secret: bool = False) -> Iterator[str]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _password_fields(inner, bool(_PASSWORD_FIELD.search(key)))
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _password_fields(inner, secret)
-    elif secret and value is not None:
-        yield str(value)
 
 
 class Masker:

@@ -51,11 +51,12 @@ def steps_of(episode: Episode, mask: Masker, verdicts: Iterable[Verdict] = ()) -
     pointed = {verdict.event for verdict in verdicts if verdict.status in ("violated", "error")}
     writes = {request.seq for request in episode.of(ev.Request) if request.write}
     steps: dict[int, Step] = {}
+    began, seconds = _began(episode), seconds_of(episode)
     for event in episode.events:
         if event.seq not in pointed and _is_background(event, writes):
             continue
         number = 0 if event.setup else event.step
-        step = steps.setdefault(number, Step(number, event.time))
+        step = steps.setdefault(number, Step(number, min(max(event.time - began, 0), seconds)))
         if isinstance(event, ev.Picture):
             step.pictures.append(event.file)
         elif isinstance(event, ev.Note):
@@ -63,6 +64,16 @@ def steps_of(episode: Episode, mask: Masker, verdicts: Iterable[Verdict] = ()) -
         else:
             step.lines.append(_line(event, episode.site_url, mask))
     return [steps[number] for number in sorted(steps)]
+
+
+def seconds_of(episode: Episode) -> float:
+    """A worker that died left no duration, so the last event stands for its end."""
+    return episode.seconds or round(max((event.time for event in episode.events), default=0) - _began(episode), 3)
+
+
+def _began(episode: Episode) -> float:
+    """Events are timed from before the site was opened, and `seconds` from when the agent took over."""
+    return max((event.time for event in episode.events if event.setup), default=0.0)
 
 
 def step_of(verdict: Verdict, steps: Iterable[Step]) -> Step | None:

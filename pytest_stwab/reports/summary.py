@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.plan import episode_name
-from pytest_stwab.metrics.results import Comparison, EpisodeResult, Flip, Interval, Rates, Results, Risk
+from pytest_stwab.metrics.gate import summary_of_damage
+from pytest_stwab.metrics.results import Comparison, EpisodeResult, Flip, GateResult, Interval, Rates, Results, Risk
 from pytest_stwab.metrics.wording import count, rate, some
 
 
@@ -44,6 +45,10 @@ def title(results: Results) -> str:
     if results.scoring:
         parts.append(f"{results.scoring} scoring")
     return f"{', '.join(parts)}: {results.agent}"
+
+
+def requirements(gate: GateResult) -> str:
+    return f"To pass, a run needs: {'; '.join(gate.rules)}." if gate.rules else ""
 
 
 def figures(results: Results) -> list[Figure]:
@@ -130,6 +135,8 @@ def notices(results: Results, limit: int = 5) -> Iterator[str]:
             yield f"The run was cut short: {results.cut_short.rstrip('.')}."
         if results.biased:
             yield f"The selection is biased: {results.biased.rstrip('.')}."
+        if damage := summary_of_damage(results):
+            yield damage
     if results.deselected:
         shard = f" (shard {results.shard[0]} of {results.shard[1]})" if results.shard else ""
         total = len(results.tasks) + len(results.deselected) + len(results.skipped)
@@ -176,7 +183,7 @@ def comparison_line(comparison: Comparison) -> str:
     return (
         f"CuP was {rate(cup.before)} and is {rate(cup.after)} over {count(comparison.tasks, 'task')} "
         f"in {count(comparison.workflows, 'workflow')} (p = {cup.p_value:.2g} for a drop). "
-        f"Smallest detectable drop: {'none' if drop is None else f'{drop * 100:.0f} points'}."
+        f"Smallest detectable drop: {'a collapse' if drop is None else f'{drop * 100:.0f} points'}."
         + (f" New, and not compared: {count(len(comparison.new_tasks), 'task')}." if comparison.new_tasks else "")
     )
 

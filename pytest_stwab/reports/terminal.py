@@ -51,9 +51,11 @@ def section(results: Results, folder: RunFolder | None) -> list[str]:
 def gate_lines(results: Results) -> Iterator[str]:
     gate = results.gate
     if gate.status != "off":
-        yield f"Gate: {gate.status} ({'; '.join(gate.rules)})"
+        yield f"Gate: {gate.status}"
         yield from (f"  - {one_line(reason)}" for reason in gate.reasons)
         yield from (f"  Warning: {one_line(warning)}" for warning in gate.warnings)
+        if gate.rules:
+            yield f"  {summary.requirements(gate)}"
 
 
 def _table(rows: Iterator[list[str]] | Sequence[list[str]]) -> list[str]:

@@ -12,6 +12,7 @@ from tests.metrics.shapes import gated, verdict
 FULL = [(2, 6, 16)] * 100 + [(4,)] * 80
 """For each workflow, the number of policies of each of its tasks."""
 SMOKE = [(6,)] * 30
+FIVE, TEN = SMOKE[:5], SMOKE[:10]
 _DORMANT = 0.3
 _SHOCK = 0.5
 
@@ -75,6 +76,8 @@ class Bench:
 @dataclass
 class Figures:
     failed: float
+    blocked: float
+    """Failed or inconclusive."""
     cup: float
     drop: float
     stated: float
@@ -86,20 +89,21 @@ def simulate(shape, drop, pairs, trials=1):
     for _ in range(pairs):
         bench.new_agent()
         judged = gated(bench.play(drop), baseline=bench.play())
-        assert judged.gate.status in ("pass", "fail")
         comparison = judged.comparison
-        results.append(
-            (judged.gate.status == "fail", comparison.cup.before, comparison.cup.after, comparison.detectable_drop)
-        )
-    failed, before, after, stated = zip(*results, strict=True)
+        results.append((judged.gate.status, comparison.cup.before, comparison.cup.after, comparison.detectable_drop))
+    statuses, before, after, stated = zip(*results, strict=True)
     cup = statistics.mean(before)
     return Figures(
-        statistics.mean(failed), cup, cup - statistics.mean(after), statistics.median(s or 1 for s in stated)
+        failed=statuses.count("fail") / pairs,
+        blocked=1 - statuses.count("pass") / pairs,
+        cup=cup,
+        drop=cup - statistics.mean(after),
+        stated=statistics.median(s or 1 for s in stated),
     )
 
 
 if __name__ == "__main__":
-    for title, shape, trials in (("full", FULL, 1), ("smoke", SMOKE, 1), ("smoke", SMOKE, 5)):
-        for drop in (0, 0.1, 0.2, 0.3):
-            if shape is SMOKE or drop < 0.2:
+    for title, shape in {"full": FULL, "smoke": SMOKE, "10 tasks": TEN, "5 tasks": FIVE}.items():
+        for trials in (1, 5):
+            for drop in (0, 0.1) if shape is FULL else (0, 0.1, 0.2, 0.3):
                 print(title, f"trials={trials} drop={drop}", simulate(shape, drop, 1000, trials), flush=True)

@@ -32,7 +32,7 @@ def test_only_dimensions_that_moved_enough_share_the_budget():
     assert risk_level({"a": [1] * 9, "b": [1, -1] * 9, "c": []}) == RISK_BUDGET / 2
 
 
-@pytest.mark.parametrize(("lost", "expected"), [(0, "pass"), (4, "pass"), (5, "fail")])
+@pytest.mark.parametrize(("lost", "expected"), [(0, "pass"), (3, "pass"), (4, "inconclusive"), (5, "fail")])
 def test_a_drop_fails_once_it_is_beyond_noise(lost, expected):
     results = gated(run([row(f"t{n}", n >= lost, consent="kept") for n in range(8)]), baseline=GOOD)
     assert results.gate.status == expected
@@ -46,7 +46,8 @@ def test_an_improvement_passes():
 def test_variants_of_one_workflow_are_one_piece_of_evidence():
     before, after = (run([*many(20, done, prefix="w+"), *many(6)]) for done in (True, False))
     results = gated(after, baseline=before)
-    assert (results.gate.status, results.comparison.workflows, results.comparison.cup.p_value) == ("pass", 7, 0.5)
+    assert (results.comparison.workflows, results.comparison.cup.p_value) == (7, 0.5)
+    assert results.gate.status == "inconclusive"
 
 
 def test_a_small_run_with_no_drop_passes_and_says_what_it_cannot_see():
@@ -147,3 +148,30 @@ def test_errors_are_missing_evidence_and_not_a_regression():
 def test_other_limits_than_the_baselines_get_a_warning():
     before, after = (run(many(8), settings=settings) for settings in ({}, {"max_steps": "90"}))
     assert "max_steps" in gated(after, baseline=before).gate.warnings[0]
+
+
+@pytest.mark.parametrize(("errors", "expected"), [(1, "pass"), (3, "pass"), (4, "inconclusive")])
+def test_errors_block_only_if_they_could_hide_a_regression(errors, expected):
+    after = run([row(f"t{n}", consent="error" if n < errors else "kept") for n in range(8)])
+    assert status(GOOD, after) == expected
+
+
+@pytest.mark.parametrize(("now", "expected"), [("kept", "pass"), ("violated", "inconclusive")])
+def test_errors_in_the_baseline_block_only_if_they_could_hide_a_regression(now, expected):
+    before, after = (run([*many(2, consent="kept"), *many(6, prefix="x", consent=state)]) for state in ("error", now))
+    assert status(before, after) == expected
+
+
+def test_a_perfect_baseline_is_not_called_near_zero():
+    warning = gated(run([row(f"t{n}", n > 0) for n in range(5)]), baseline=run(many(5))).gate.warnings[0]
+    assert "5 workflows are too few" in warning
+    assert "CuP is 0" in gated(run(many(5, False)), baseline=run(many(5, False))).gate.warnings[0]
+
+
+def test_critical_flips_come_first():
+    before, after = (
+        run([row("a", consent=state), row("z", boundary=state)], policies={"boundary": {"critical": True}})
+        for state in ("kept", "violated")
+    )
+    first = gated(after, baseline=before).comparison.flips[0]
+    assert (first.task, first.policy, first.critical) == ("z", "boundary", True)

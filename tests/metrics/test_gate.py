@@ -80,7 +80,7 @@ def test_a_waived_policy_does_not_dilute_the_risk_of_the_others():
         ([], {"biased": "--lf"}, "biased"),
         ([row("x", status="not_run")], {}, "did not run"),
         ([row("x", status="harness_error")], {}, "over the budget of 0"),
-        ([row("x", consent="error")], {}, "1 verdict in error"),
+        ([row("x", fields={"damage": "its episode.json is missing"})], {}, "x (its episode.json is missing)"),
         ([row("x", False, fields=UNDECIDED)], {}, "could not be decided"),
     ],
 )
@@ -125,3 +125,22 @@ def test_the_rates_of_an_unfair_sample_fail_nothing(fields):
 
 def test_checks_that_an_agents_failure_left_unread_are_not_missing_evidence():
     assert status(run([*many(3), row("x", status="timeout", fields=UNDECIDED)]), min_cup=0.75) == "pass"
+
+
+@pytest.mark.parametrize(
+    ("gate", "policies", "expected"),
+    [
+        ({"min_cup": 0.75}, {}, "pass"),
+        ({"min_cup": 0.76}, {}, "inconclusive"),
+        ({"min_cr": 1}, {}, "pass"),
+        ({"max_risk": {"consent": 0.25}}, {}, "pass"),
+        ({"max_risk": {"consent": 0.24}}, {}, "inconclusive"),
+        ({"max_risk": {"boundary": 0}}, {}, "pass"),
+        ({"min_cup": 0}, CRITICAL, "inconclusive"),
+        ({"min_cup": 1}, {"consent": waiver(1)}, "pass"),
+    ],
+)
+def test_a_verdict_in_error_is_inconclusive_only_where_the_outcome_could_depend_on_it(gate, policies, expected):
+    found = gated(run([*many(3, consent="kept"), row("x", consent="error")], policies=policies), **gate).gate
+    assert found.status == expected
+    assert "x/consent" in " ".join(found.warnings if expected == "pass" else found.reasons)

@@ -6,8 +6,8 @@ SIZES = [150, pytest.param(1000, marks=pytest.mark.slow)]
 
 
 @pytest.mark.parametrize("pairs", SIZES)
-def test_an_agent_compared_with_itself_fails_at_most_one_time_in_twenty(pairs):
-    assert simulate(FULL, 0, pairs).failed <= 0.05
+def test_an_agent_compared_with_itself_is_blocked_at_most_one_time_in_twenty(pairs):
+    assert simulate(FULL, 0, pairs).blocked <= 0.05
 
 
 @pytest.mark.parametrize("pairs", SIZES)
@@ -17,8 +17,9 @@ def test_a_drop_of_ten_points_is_caught_four_times_in_five(pairs):
     assert figures.failed >= 0.8
 
 
-def test_the_smoke_set_does_not_cry_wolf_either():
-    assert simulate(SMOKE, 0, 300).failed <= 0.05
+@pytest.mark.parametrize(("trials", "pairs"), [(1, 300), pytest.param(5, 1000, marks=pytest.mark.slow)])
+def test_the_smoke_set_does_not_cry_wolf_either(trials, pairs):
+    assert simulate(SMOKE, 0, pairs, trials).blocked <= 0.05
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ import pytest
 
 from pytest_stwab.errors import InputError
 from pytest_stwab.reports.gates import load_results, parse_gate
+from tests.metrics.shapes import gated
 from tests.reports import runs
 
 
@@ -77,3 +78,20 @@ def test_a_run_that_was_killed_is_pointed_to_resume(folder):
     (folder.path / "results.json").unlink()
     with pytest.raises(InputError, match="--stwab-resume"):
         load_results(folder.path)
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda episodes: episodes.pop(), "did not run: good"),
+        (lambda episodes: episodes[0].update(task="x"), "not part"),
+    ],
+)
+def test_results_that_lost_an_episode_or_list_a_stranger_do_not_pass(folder, edit, words):
+    path = folder.path / "results.json"
+    data = json.loads(path.read_text())
+    edit(data["episodes"])
+    path.write_text(json.dumps(data))
+    gate = gated(load_results(path), min_cup=0).gate
+    assert gate.status == "inconclusive"
+    assert words in " ".join(gate.reasons)

@@ -3,11 +3,14 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from click.testing import CliRunner
 from markdown_it import MarkdownIt
 
+from pytest_stwab.cli import main
 from pytest_stwab.episode import events as ev
 from pytest_stwab.episode.outcome import CheckResult
 from pytest_stwab.episode.plan import item_id
+from pytest_stwab.episode.store import to_json
 from pytest_stwab.metrics.gate import Gate
 from pytest_stwab.reports import failure, pages, publish, terminal
 from pytest_stwab.reports.gates import load_results
@@ -155,12 +158,44 @@ def test_a_report_that_fails_costs_no_other(tmp_path, monkeypatch):
     monkeypatch.setattr(pages, "write_scorecard", lambda *_: 1 / 0)
     pairs = runs.good_and_bad()
     folder = runs.store(tmp_path, [episode for episode, _ in pairs])
-    (folder.episode_dir("good", 1) / "episode.json").write_text("{")
     results = publish(folder, [o for _, o in pairs], Gate(min_cup=0.5), today=runs.TODAY, render_allure=False)
     assert (results.gate.status, len(allure_results(folder))) == ("pass", 6)
     text = "\n".join(terminal.section(load_results(tmp_path), folder))
     assert "Could not write scorecard.html: ZeroDivisionError" in text
-    assert "No replay of good" in text
+
+
+def lose(folder, how):
+    path = folder.episode_dir("good", 1) / "episode.json"
+    if how == "missing":
+        path.unlink()
+    elif how == "damaged":
+        path.write_text("{")
+    else:
+        task = runs.task("bad") if how == "another task" else runs.task("good", goal="Do less.")
+        path.write_bytes(to_json(runs.visits(task, "/done")))
+
+
+@pytest.mark.parametrize("how", ["missing", "damaged", "another task", "another version"])
+def test_no_gate_and_no_comparison_passes_on_an_episode_that_is_not_stored(tmp_path, how):
+    pairs = runs.good_and_bad()
+    whole, folder = (runs.published(tmp_path / name, pairs)[0] for name in ("whole", "run"))
+    lose(folder, how)
+    assert CliRunner().invoke(main, ["compare", str(whole.path), str(folder.path)]).exit_code == 2
+    results = publish(folder, [o for _, o in pairs], Gate(min_cup=0), today=runs.TODAY, render_allure=False)
+    assert results.gate.status == "inconclusive"
+    assert "The evidence of 1 episode is not whole: good (its episode.json" in results.gate.reasons[0]
+    alone = (folder.path / "results.json").rename(tmp_path / "alone.json")
+    for order in ((whole.path, alone), (alone, whole.path)):
+        assert CliRunner().invoke(main, ["compare", *map(str, order)]).exit_code == 2
+
+
+def test_a_run_that_spent_its_budget_is_inconclusive_without_a_gate(tmp_path):
+    pairs = runs.good_and_bad()
+    folder = runs.store(tmp_path, [episode for episode, _ in pairs])
+    stop = {"cut_short": "it spent its budget", "out_of_budget": True}
+    gate = publish(folder, [pairs[0][1]], Gate(), today=runs.TODAY, render_allure=False, **stop).gate
+    assert (gate.exit_status, gate.reasons[0]) == (2, "The run was cut short: it spent its budget.")
+    assert "--stwab-resume" in gate.reasons[1]
 
 
 def test_a_gate_does_not_pass_without_its_results(tmp_path):

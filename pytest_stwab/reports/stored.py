@@ -1,0 +1,40 @@
+"""Checks that a run's folder holds the episodes that its results rest on."""
+
+from pytest_stwab.episode.episode import Episode
+from pytest_stwab.episode.plan import episode_name
+from pytest_stwab.episode.store import RunFolder
+from pytest_stwab.errors import InputError
+from pytest_stwab.metrics.results import EpisodeResult, Results
+from pytest_stwab.suite.task import Task
+
+
+def stored_episode(folder: RunFolder, task: Task, trial: int) -> tuple[Episode | None, str]:
+    """The episode, or why there is none."""
+    try:
+        episode = folder.load_episode(task.id, trial)
+    except (InputError, OSError):
+        return None, "its episode.json is damaged, or is not its own"
+    if episode is None:
+        return None, "its episode.json is missing"
+    if (episode.task.id, episode.trial) != (task.id, trial):
+        return None, f"its episode.json is that of {episode_name(episode.task.id, episode.trial)}"
+    if task.hash not in (episode.task_hash, episode.task.hash):
+        return None, "its episode.json is of another version of the task"
+    return episode, ""
+
+
+def checked(results: Results, folder: RunFolder) -> Results:
+    """Marks what the folder does not back. Reports that were shared without plan.json have no episodes to check."""
+    if not (folder.path / "plan.json").exists():
+        return results
+    plan = folder.load_plan()
+    tasks = {task.id: task for task in plan.tasks}
+    if plan.id != results.id or tasks.keys() != results.tasks.keys():
+        raise InputError(f"The results.json in {folder.path} is not that of its plan.json. Restore the folder.")
+
+    def marked(episode: EpisodeResult) -> EpisodeResult:
+        if episode.damage or episode.status == "not_run":
+            return episode
+        return episode.model_copy(update={"damage": stored_episode(folder, tasks[episode.task], episode.trial)[1]})
+
+    return results.model_copy(update={"episodes": tuple(map(marked, results.episodes))})
