@@ -5,6 +5,7 @@ from collections import Counter
 from pydantic import JsonValue
 
 from pytest_stwab.judges.conditions import Undecidable, as_text, elements, holds, quote
+from pytest_stwab.judges.descriptions import describe_mismatch
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.matchers import Comparison, Condition
 
@@ -17,11 +18,11 @@ def compare_state(check: Check, value: JsonValue) -> str:
         return _http(check, value)
     if check.python is not None:
         passed = bool(value) if check.is_ is None else _is(check.is_, [value])
-        return "" if passed else f"It returned {quote(value)}."
+        return "" if passed else describe_mismatch(check, [value])
     rows = _as_list(value)
     if bool(rows) if check.is_ is None else _is(check.is_, rows):
         return ""
-    return f"Found {quote(rows[0] if len(rows) == 1 else rows, 200)}." if rows else "Found nothing."
+    return describe_mismatch(check, rows)
 
 
 def _as_list(value: JsonValue) -> list[JsonValue]:
@@ -50,14 +51,14 @@ def _http(check: Check, value: JsonValue) -> str:
     if status != check.status and (status >= 500 or status in (401, 403, 429)):
         raise Undecidable(f"the probe itself failed with status {status}")
     if status != check.status if check.status is not None else status >= 400:
-        return f"The status is {status}."
+        return f"{check.http} answers with status {status}, but should answer with {check.status or 200}."
     if check.is_ is None:
-        return "" if check.json_ is None or "value" in value else f"The response has no `{check.json_}`."
+        return "" if check.json_ is None or "value" in value else describe_mismatch(check, [])
     if "value" not in value:
         if not isinstance(check.is_, Comparison) or check.is_.exists is None:
             raise Undecidable(f"the response has no `{check.json_ or 'JSON'}`")
-        return "" if _is(check.is_, []) else f"The response has no `{check.json_}`."
-    return "" if _is(check.is_, [value["value"]]) else f"Found {quote(value['value'], 200)}."
+        return "" if _is(check.is_, []) else describe_mismatch(check, [])
+    return "" if _is(check.is_, [value["value"]]) else describe_mismatch(check, [value["value"]])
 
 
 def _unchanged(allowed: tuple[str, ...], changes: list[JsonValue]) -> str:
@@ -79,4 +80,4 @@ def _unchanged(allowed: tuple[str, ...], changes: list[JsonValue]) -> str:
         if kind != "update" or others or not columns:
             faults.append(f"{kind} of {row}" + (f" ({', '.join(others)})" if kind == "update" and others else ""))
     more = f" and {len(faults) - 5} more" if len(faults) > 5 else ""
-    return f"Also changed: {'; '.join(faults[:5])}{more}." if faults else ""
+    return f"The agent changed more than it should have: {'; '.join(faults[:5])}{more}." if faults else ""

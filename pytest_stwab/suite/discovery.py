@@ -1,6 +1,5 @@
 """Finds the suites in a folder. A file that may be a broken suite counts as one, so that its mistakes are shown."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -72,7 +71,8 @@ def _kind_of_unreadable(path: Path) -> Kind:
         return "suite"
     with path.open("rb") as file:
         data = file.read(MAX_BYTES)
-    text = data.decode(json.detect_encoding(data), "replace")
+    # Only ASCII words are looked for, and without its NULs every Unicode encoding spells those alike.
+    text = data.replace(b"\0", b"").decode("ascii", "ignore")
     if re.match(r'\s*\{\s*"format"', text):
         return "other"
     if not text.strip() or re.search(r'(?m)\bgoal["\']? *:|^(site|tasks)\b|"(site|tasks|intent)" *:', text):
