@@ -14,7 +14,10 @@ _NEXT = """
 Next:
   pytest --stwab-agent=agent:Agent    runs the starter agent on the starter suite
   stwab lint                          finds mistakes in suites
-  stwab check                         proves them with their reference scripts"""
+  stwab check                         proves them with their reference scripts
+
+The workflow runs 5 trials of each task. It needs a CuP of 0.8, no risk above 0.05 and, on a pull request, a baseline
+from the main branch. Its first lines say how to change that."""
 
 
 @click.command()
