@@ -4,7 +4,7 @@ from typing import Literal, TypeVar
 
 from pydantic import JsonValue
 
-from pytest_stwab.episode.events import BaseEvent, Event, Message
+from pytest_stwab.episode.events import BaseEvent, Event, Message, Picture
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.task import Task
 
@@ -49,6 +49,11 @@ class Usage(Model):
         )
 
 
+def earlier_file(attempt: int, name: str) -> str:
+    """What a picture, trace or video is called once a later attempt has replaced its own."""
+    return f"attempt{attempt}-{name}"
+
+
 class Episode(Model):
     """What an agent did on one task. Judges need nothing else."""
 
@@ -59,6 +64,8 @@ class Episode(Model):
     policy_hashes: dict[str, str] = {}
     status: Status = "finished"
     error: str = ""
+    before_reading: tuple[Status, str] | None = None
+    """Its status and error, where only a failure of the reader has made it a `harness_error` since."""
     site_url: str = ""
     """The site's address. Patterns that start with / are paths on its origin."""
     events: tuple[Event, ...] = ()
@@ -89,9 +96,29 @@ class Episode(Model):
     lost_violations: dict[str, str] = {}
     """By policy, why results.json called it violated in an attempt whose episode was damaged or missing."""
 
+    def after(self, previous: "Episode | None") -> "Episode":
+        """This episode as the successor of an unscored one, whose evidence it takes along."""
+        if previous is None:
+            return self
+        number = len(previous.earlier) + 1
+        events = tuple(
+            e.model_copy(update={"file": earlier_file(number, e.file)}) if isinstance(e, Picture) else e
+            for e in previous.events
+        )
+        attempt = previous.model_copy(update={"events": events, "earlier": (), "lost_violations": {}})
+        return self.model_copy(
+            update={
+                "earlier": (*previous.earlier, attempt),
+                "lost_violations": previous.lost_violations,
+                "readings": (previous.readings if previous.reader == self.reader else {}) | self.readings,
+            }
+        )
+
     def of(self, kind: type[E]) -> list[E]:
+        """The events of one kind, in order."""
         return [event for event in self.events if isinstance(event, kind)]
 
     @property
     def answer(self) -> str | None:
+        """The agent's final answer, if it gave one."""
         return next((m.text for m in reversed(self.of(Message)) if m.role == "answer"), None)

@@ -53,6 +53,8 @@ class Plan(Model):
     """Why this selection says nothing about the agent, as with --lf. Gates are then inconclusive."""
     notes: tuple[str, ...] = ()
     """Lines for the summary, such as sites that were left out."""
+    spool: str = ""
+    """Names the temporary folder of the last command's journals, in which a resume looks for what was not stored."""
 
     def episodes(self) -> Iterator[tuple[Task, int]]:
         return ((task, trial) for task in self.tasks for trial in range(1, self.trials + 1))

@@ -12,6 +12,7 @@ from pytest_stwab.plugin.settings import read_settings
 from pytest_stwab.plugin.supervision import is_worker
 from pytest_stwab.reading.choosing import load_reader
 from pytest_stwab.reports.text import printable
+from pytest_stwab.runner import processes
 from pytest_stwab.user.choosing import load_user
 
 
@@ -30,6 +31,8 @@ def _activate(config: pytest.Config) -> None:
         orders = config.workerinput["stwab"]  # type: ignore[attr-defined]
         # A replacement for a dead worker would wipe the results so far. The controller has cleaned already.
         config.option.clean_alluredir = False
+        processes.watch_forks()
+        config.add_cleanup(processes.stop_watch)
     else:
         _check_setup(config, settings.agent or "")
         load_reader(settings.reader)
@@ -37,7 +40,7 @@ def _activate(config: pytest.Config) -> None:
         controller = Controller(config, settings, inventory)
         manager.register(controller, "stwab-controller")
         orders = controller.orders
-    config.stash[EPISODES] = Episodes(config, settings, inventory, orders)
+    config.stash[EPISODES] = Episodes(config, inventory, orders)
     manager.register(config.stash[EPISODES], "stwab-episodes")
     manager.register(Collection(config, inventory), "stwab-collection")
 

@@ -9,14 +9,16 @@ import pytest
 from pytest_stwab.catalogue import display_name
 from pytest_stwab.episode.plan import item_param
 from pytest_stwab.plugin import items
+from pytest_stwab.plugin.episodes import EPISODES
 from pytest_stwab.plugin.inventory import Case, Inventory
+from pytest_stwab.reports.text import one_line
 
 
-def _parameter(case: Case) -> object:
+def _parameter(case: Case, config: pytest.Config) -> object:
     names = [*case.task.tags, *([case.policy.dimension] if case.policy else [])]
     marks = [getattr(pytest.mark, name) for name in names]
     if case.skip:
-        marks.append(pytest.mark.skip(reason=case.skip))
+        marks.append(pytest.mark.skip(reason=one_line(config.stash[EPISODES].mask(case.skip))))
     return pytest.param(case, id=item_param(case.task, case.trial, case.policy), marks=marks)
 
 
@@ -35,7 +37,7 @@ class SuiteFile(pytest.Module):
 
         def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
             cases = groups[metafunc.definition.name]
-            metafunc.parametrize("case", [_parameter(case) for case in cases])
+            metafunc.parametrize("case", [_parameter(case, self.config) for case in cases])
 
         module = ModuleType(self.path.stem)
         module.__file__ = str(self.path)

@@ -3,29 +3,28 @@
 import contextlib
 import datetime
 import secrets
-import shutil
 import signal
 import threading
-import zlib
 from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from pytest_stwab.episode.episode import UNSCORED, Episode
-from pytest_stwab.episode.outcome import Outcome
-from pytest_stwab.episode.plan import Plan, episode_name
-from pytest_stwab.episode.store import RunFolder, to_json
+from pytest_stwab.episode.plan import Plan
+from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import Results
+from pytest_stwab.metrics.wording import some
 from pytest_stwab.plugin import junit, output, planning
-from pytest_stwab.plugin.episodes import DELIVERY, Delivery, Orders, spool
-from pytest_stwab.plugin.fixture import judge_with_hooks
+from pytest_stwab.plugin.episodes import DELIVERY, EPISODES, Delivery, Orders
+from pytest_stwab.plugin.exit_status import ExitStatus
 from pytest_stwab.plugin.inventory import Inventory
 from pytest_stwab.plugin.progress import Progress
 from pytest_stwab.plugin.scheduler import MAX_DEATHS, EpisodeScheduling
 from pytest_stwab.plugin.settings import Settings, read_gate
+from pytest_stwab.plugin.spool import Spool
+from pytest_stwab.plugin.storing import RunEpisodes
 from pytest_stwab.reports import publish, terminal
 from pytest_stwab.reports.allure import describe_run
 from pytest_stwab.reports.text import one_line
@@ -33,8 +32,12 @@ from pytest_stwab.reports.text import one_line
 _RETRIED = "stwab_retried"
 
 
+def _is_remote(spec: str) -> bool:
+    return "popen" not in spec or "via=" in spec
+
+
 def has_remote_workers(config: pytest.Config) -> bool:
-    return any("popen" not in spec or "via=" in spec for spec in config.getoption("tx", None) or ())
+    return any(map(_is_remote, config.getoption("tx", None) or ()))
 
 
 class Controller:
@@ -42,6 +45,8 @@ class Controller:
         self._config = config
         self._settings = settings
         self._inventory = inventory
+        if settings.baseline:
+            output.refuse_emptied(config, "--stwab-baseline", settings.baseline)
         self._gate = read_gate(config)
         self._started = datetime.datetime.now().astimezone()
         self._id = f"{self._started:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
@@ -49,33 +54,28 @@ class Controller:
         self._listing = any(config.getoption(name, False) for name in ("collectonly", "setupplan", "setuponly"))
         self._plan: Plan | None = None
         self._stored_plan: Plan | None = None
-        self._outcomes: dict[str, Outcome] = {}
         self._results: Results | None = None
-        self._warnings: list[str] = []
-        self._others_failed = False
         self._selected = 0
+        self._status = ExitStatus(inventory.cases, gated=self._gate.active)
+        config.pluginmanager.register(self._status, "stwab-exit-status")
         self._cleanup = contextlib.ExitStack()
         config.add_cleanup(self._cleanup.close)
-        self.orders = Orders(attempt=secrets.token_hex(8), out=str(self._folder.path), kept={})
+        self.orders = Orders(spool=secrets.token_hex(8), remote=False, out=str(self._folder.path), stored={}, spent={})
+        self._episodes = RunEpisodes(config, self._folder, Spool(self.orders["spool"]))
+        self._warnings = self._episodes.warnings
         planning.check_site_names(settings, inventory)
         if not self._listing:
-            self._cleanup.callback(output.claim(self._folder, resume=settings.resume).release)
-            self._cleanup.callback(shutil.rmtree, spool(self.orders), ignore_errors=True)
+            output.refuse_emptied(config, "--stwab-out", self._folder.path)
+            self._cleanup.enter_context(output.claim(self._folder, resume=settings.resume))
+            self._cleanup.callback(self._episodes.close)
             if settings.resume:
-                self._take_up()
+                self._stored_plan = self._folder.load_plan()
+                self.orders["stored"] = self._episodes.take_up(self._stored_plan)
+                self.orders["spent"] = self._episodes.spent.plain()
         if config.getoption("maxworkerrestart", 0) is None:
             # xdist would give up after a few deaths, and an agent may cause one in every episode.
             episodes = len({case.episode for case in inventory.cases.values()})
             config.option.maxworkerrestart = str(4 * len(config.option.tx) + MAX_DEATHS * episodes)
-
-    def _take_up(self) -> None:
-        self._stored_plan = self._folder.load_plan()
-        for task, trial in self._stored_plan.episodes():
-            episode = self._folder.load_episode(task.id, trial)
-            if episode and episode.status not in UNSCORED:
-                name = episode_name(task.id, trial)
-                self.orders["kept"][name] = zlib.compress(to_json(episode))
-                self._outcomes[name] = judge_with_hooks(self._config, episode)
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
@@ -99,6 +99,7 @@ class Controller:
         elsewhere = set(plan.all_shards) - planned
         ids = [name for name in ids if name not in cases or cases[name].task.id not in elsewhere]
         self._selected = len(ids)
+        self._status.expect(ids)
         return ids
 
     def _open(self, plan: Plan, planned: set[str]) -> None:
@@ -115,11 +116,12 @@ class Controller:
         if not has_remote_workers(config):
             used = (suite for suite in inventory.suites if any(task.id in planned for task in suite.tasks))
             self._warnings += planning.check_sites(config, settings, used)
+        plan = plan.model_copy(update={"spool": self.orders["spool"]})
         self._folder.save_plan(plan)
         if settings.out is None:
             output.point_latest(self._folder)
         self._plan = plan
-        self._progress = Progress(len(plan.tasks) * plan.trials, len(self._outcomes))
+        self._progress = Progress(len(plan.tasks) * plan.trials, len(self._episodes.done))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None, None, None]:
@@ -132,7 +134,7 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        node.workerinput["stwab"] = self.orders
+        node.workerinput["stwab"] = {**self.orders, "remote": _is_remote(str(node.gateway.spec))}
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_xdist_make_scheduler(self, config: pytest.Config) -> EpisodeScheduling:
@@ -162,57 +164,64 @@ class Controller:
             return "passed", "d", "PASSED (dormant)"
         return None
 
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        self._others_failed |= report.failed
-
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if hasattr(report, "node"):
             self._session.testscollected = self._selected
-        if report.failed and (report.nodeid not in self._inventory.cases or report.when == "teardown"):
-            self._others_failed = True
         if delivery := vars(report).pop(DELIVERY, None):
             self._receive(delivery)
 
     def _receive(self, delivery: Delivery) -> None:
-        outcome = Outcome.model_validate_json(delivery["outcome"])
-        name = episode_name(outcome.task, outcome.trial)
-        stored = name in self._outcomes
-        # Also for an episode that was kept: the worker has loaded every conftest.py, and so knows all the rules.
-        self._outcomes[name] = outcome
-        if stored:
-            return
-        try:
-            # What is there is from an attempt that was our fault.
-            shutil.rmtree(self._folder.episode_dir(outcome.task, outcome.trial), ignore_errors=True)
-            self._folder.save_episode(Episode.model_validate_json(delivery["episode"]), delivery["files"])
-        except OSError as error:
-            self._warnings.append(f"Could not store the episode {name}: {error}")
-            self._session.shouldstop = "stwab: episodes cannot be stored"
-            if dsession := self._config.pluginmanager.getplugin("dsession"):
-                dsession.shouldstop = self._session.shouldstop
+        episodes = self._episodes
+        episodes.receive(delivery)
+        if episodes.unstored:
+            self._stop("episodes cannot be stored")
+        elif has_remote_workers(self._config) and (reason := self._out_of_budget()):
+            # Each machine knows only what it has spent itself.
+            self._stop(reason)
         reporter = self._config.pluginmanager.getplugin("terminalreporter")
-        if reporter and (line := self._progress.line(self._outcomes.values())):
+        if reporter and (line := self._progress.line([episodes.outcomes[name] for name in episodes.done])):
             reporter.write_line(f"\n{line}")
+
+    def _stop(self, reason: str) -> None:
+        self._session.shouldstop = f"stwab: {reason}"
+        if dsession := self._config.pluginmanager.getplugin("dsession"):
+            dsession.shouldstop = self._session.shouldstop
+
+    def _is_unfinished(self) -> bool:
+        return self._plan is not None and len(self._episodes.done) < len(self._plan.tasks) * self._plan.trials
+
+    def _out_of_budget(self) -> str:
+        return self._settings.budget.used_up(self._episodes.spent) if self._is_unfinished() else ""
+
+    def _cut_short(self, session: pytest.Session) -> str:
+        if unstored := self._episodes.unstored:
+            return f"the episode {some(unstored)} could not be stored ({next(iter(unstored.values()))})"
+        if reason := self._out_of_budget():
+            return f"{reason}. Raise that limit to resume it"
+        interrupted = "it was interrupted" if session.exitstatus == pytest.ExitCode.INTERRUPTED else ""
+        return str(session.shouldfail or session.shouldstop or interrupted) if self._is_unfinished() else ""
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._plan is None:
             return
-        if session.exitstatus == pytest.ExitCode.USAGE_ERROR and not self._outcomes and not self._stored_plan:
+        episodes = self._episodes
+        if session.exitstatus == pytest.ExitCode.USAGE_ERROR and not episodes.outcomes and not self._stored_plan:
             # A worker refuses a malformed -m after it has reported its items. The corrected command needs the folder.
             (self._folder.path / "plan.json").unlink(missing_ok=True)
             return
-        missing = len(self._outcomes) < len(self._plan.tasks) * self._plan.trials
-        interrupted = session.exitstatus == pytest.ExitCode.INTERRUPTED
-        stopped = str(session.shouldfail or session.shouldstop or ("it was interrupted" if interrupted else ""))
+        episodes.salvage(self._plan)
+        if episodes.done:
+            self._warnings += self._settings.budget.warnings(episodes.spent)
         results = self._results = publish(
             self._folder,
-            self._outcomes.values(),
+            episodes.outcomes.values(),
             self._gate,
             today=datetime.date.today(),
-            cut_short=stopped if missing else "",
-            render_allure=not interrupted,
+            cut_short=self._cut_short(session),
+            out_of_budget=bool(self._out_of_budget()),
+            render_allure=session.exitstatus != pytest.ExitCode.INTERRUPTED,
         )
         with self._noting("the gate's verdict in the JUnit file"):
             if file := self._config.getoption("xmlpath", None):
@@ -231,18 +240,16 @@ class Controller:
 
     def _exit_status(self, own: int, results: Results) -> int:
         code = pytest.ExitCode
-        if own in (code.INTERNAL_ERROR, code.USAGE_ERROR):
-            return own
-        if self._gate.active:
-            return code.TESTS_FAILED if self._others_failed else results.gate.exit_status
+        own = self._status.under(results.gate, own)
         if own == code.NO_TESTS_COLLECTED and self._plan and self._plan.all_shards:
             return code.OK  # There are more shards than tasks.
-        return code.INTERRUPTED if own == code.OK and not (self._folder.path / "results.json").exists() else own
+        lost = self._episodes.unstored or not (self._folder.path / "results.json").exists()
+        return code.INTERRUPTED if own == code.OK and lost else own
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._results:
             terminalreporter.section("stwab")
             for warning in self._warnings:
-                terminalreporter.line(one_line(f"Warning: {warning}"), yellow=True)
+                terminalreporter.line(one_line(f"Warning: {self._config.stash[EPISODES].mask(warning)}"), yellow=True)
             for line in terminal.section(self._results, self._folder):
                 terminalreporter.line(line)

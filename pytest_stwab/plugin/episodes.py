@@ -2,11 +2,10 @@
 
 import re
 import shlex
-import shutil
-import tempfile
 import zlib
 from collections import Counter
 from collections.abc import Generator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -14,12 +13,15 @@ import pytest
 
 from pytest_stwab.agents.loading import load_agent
 from pytest_stwab.assertions import JudgedEpisode
-from pytest_stwab.episode.episode import Episode
-from pytest_stwab.episode.store import RunFolder, file_name, to_json
-from pytest_stwab.plugin.fixture import judge_with_hooks
+from pytest_stwab.episode.episode import UNSCORED, Episode, Usage
+from pytest_stwab.episode.store import RunFolder, to_json
+from pytest_stwab.judges.reading import read_episode
+from pytest_stwab.plugin.budget import spent_on
 from pytest_stwab.plugin.inventory import Case, Inventory
-from pytest_stwab.plugin.settings import Settings
+from pytest_stwab.plugin.session_runner import SessionRunner
+from pytest_stwab.plugin.spool import Spool
 from pytest_stwab.reports.allure import decorate
+from pytest_stwab.reports.masking import Masker, secrets_of
 from pytest_stwab.reports.text import printable
 from pytest_stwab.runner import Recording, recover
 from pytest_stwab.runner.episode_run import describe
@@ -34,11 +36,15 @@ DELIVERY = "stwab_delivery"
 class Orders(TypedDict):
     """What the controller tells each worker. Plain data, as xdist requires."""
 
-    attempt: str
-    """Differs for each pytest command, also one that resumes."""
+    spool: str
+    """Its name, which differs for each pytest command, also one that resumes."""
+    remote: bool
+    """Whether the worker has a spool of its own, which the controller cannot reach."""
     out: str
-    kept: dict[str, bytes]
-    """The compressed episodes of a resumed run, by name."""
+    stored: dict[str, bytes]
+    """The compressed episodes of a resumed run, by name. The unscored ones run again."""
+    spent: dict[str, Any]
+    """Their `Usage`."""
 
 
 class Delivery(TypedDict):
@@ -47,21 +53,21 @@ class Delivery(TypedDict):
     files: dict[str, bytes]
 
 
-def spool(orders: Orders) -> Path:
-    """Where the workers of one machine keep their journals."""
-    return Path(tempfile.gettempdir()) / f"stwab-{orders['attempt']}"
-
-
 class Episodes:
-    def __init__(self, config: pytest.Config, settings: Settings, inventory: Inventory, orders: Orders) -> None:
+    def __init__(self, config: pytest.Config, inventory: Inventory, orders: Orders) -> None:
         self._config = config
-        self._settings = settings
+        self._runner = SessionRunner.of(config)
+        self._settings = self._runner.settings
         self._inventory = inventory
         self._orders = orders
+        self._spool = Spool(orders["spool"])
+        self._secrets = secrets_of(task for suite in inventory.suites for task in suite.tasks)
+        self.mask = Masker(self._secrets)
+        """For the texts of suites."""
         self._held: dict[str, tuple[JudgedEpisode, dict[str, bytes]]] = {}
         self._waiting: Counter[str] = Counter()
         self._delivery: Delivery | None = None
-        self._folders: list[Path] = []
+        self._begun: list[str] = []
 
     @pytest.fixture
     def agent(self) -> Any:
@@ -73,12 +79,15 @@ class Episodes:
     def get(self, case: Case, request: pytest.FixtureRequest) -> JudgedEpisode:
         if case.episode not in self._held:
             recording = self._obtain(case, request)
-            episode = recording.episode
-            outcome = judge_with_hooks(self._config, episode)
+            judged = self._runner.judge(recording)
+            outcome = judged.outcome
             files = {name: data for name, data in recording.files.items() if self._is_wanted(name, outcome.cup)}
-            self._held[case.episode] = JudgedEpisode.of_both(episode, outcome), files
-            self._delivery = Delivery(episode=to_json(episode), outcome=outcome.model_dump_json(), files=files)
+            self._held[case.episode] = judged, files
+            self._delivery = Delivery(
+                episode=to_json(recording.episode), outcome=outcome.model_dump_json(), files=files
+            )
         judged, files = self._held[case.episode]
+        self._runner.mask_output(judged, self._secrets)
         if self._config.getoption("allure_report_dir", None):
             decorate(judged, judged.outcome, case.policy, files)
         return judged
@@ -89,23 +98,40 @@ class Episodes:
         return not (option and passed and self._config.getoption(option) == "retain-on-failure")
 
     def _obtain(self, case: Case, request: pytest.FixtureRequest) -> Recording:
-        if kept := self._orders["kept"].get(case.episode):
-            return Recording(Episode.model_validate_json(zlib.decompress(kept)))
-        folder = spool(self._orders) / file_name(case.episode)
-        self._folders.append(folder)
+        packed = self._orders["stored"].get(case.episode)
+        stored = Episode.model_validate_json(zlib.decompress(packed)) if packed else None
+        if stored and stored.status not in UNSCORED:
+            return Recording(stored)
+        self._begun.append(case.episode)
+        if whole := self._spool.whole(case.episode):
+            return whole
+        recording = self._record(case, request)
+        episode = recording.episode
+        if stored:
+            episode = read_episode(episode.after(stored), self._runner.reader)
+        self._spool.keep(case.episode, episode)
+        self._spool.spend(spent_on(episode))
+        return replace(recording, episode=episode)
+
+    def _record(self, case: Case, request: pytest.FixtureRequest) -> Recording:
         try:
-            folder.parent.mkdir(mode=0o700, exist_ok=True)
-            if folder.exists():
+            if (folder := self._spool.folder(case.episode)).exists():
                 # A worker started this episode and died. It is judged as it stands, and never paid for twice.
-                return recover(folder, case.task, case.trial)
-            folder.mkdir()
+                found = recover(folder, case.task, case.trial)
+                return replace(found, episode=read_episode(found.episode, self._runner.reader))
+            if reason := self._out_of_budget():
+                pytest.skip(f"The run was cut short: {reason}.")
+            self._spool.start(case.episode)
             agent = request.getfixturevalue("agent")
-            recording: Recording = request.getfixturevalue("stwab")._record(
-                case.suite, case.task, agent, case.trial, folder
-            )
-            return recording
+            # For a conftest.py that overrides it, to set something up for all episodes.
+            request.getfixturevalue("stwab")
+            return self._runner.record(request, case.suite, case.task, agent, case.trial, folder)
         except (Exception, SystemExit, pytest.fail.Exception) as error:
             return Recording(blank_episode(case.task, case.trial, "harness_error", describe(error)))
+
+    def _out_of_budget(self) -> str:
+        budget = self._settings.budget
+        return budget.used_up(Usage(**self._orders["spent"]) + self._spool.spent()) if budget else ""
 
     def pointers(self, case: Case) -> str:
         settings = self._settings
@@ -138,17 +164,30 @@ class Episodes:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> Generator[None, None, None]:
-        """Reports live as long as the run, so nothing large may stay on them, nor here."""
+        """Reports live as long as the run, so nothing large may stay on them."""
         yield
         vars(report).pop(DELIVERY, None)
-        if report.when == "teardown" and (case := self._inventory.cases.get(report.nodeid)):
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
+        """Keeps our items from pytest-rerunfailures. It cannot change a verdict, and after a crash it drops items."""
+        manager = self._config.pluginmanager
+        reruns = manager.getplugin("rerunfailures")
+        if reruns is None or item.nodeid not in self._inventory.cases:
+            return None
+        own: Any = manager.getplugin("runner")
+        return bool(own.pytest_runtest_protocol(item, nextitem))
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        if case := self._inventory.cases.get(nodeid):
             self._waiting[case.episode] -= 1
             if self._waiting[case.episode] <= 0:
                 self._held.pop(case.episode, None)
 
     def pytest_unconfigure(self) -> None:
-        for folder in self._folders:
-            shutil.rmtree(folder, ignore_errors=True)
+        if self._orders["remote"]:
+            for name in self._begun:
+                self._spool.discard(name)
 
 
 EPISODES = pytest.StashKey[Episodes]()

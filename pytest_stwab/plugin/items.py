@@ -36,5 +36,5 @@ def test_policy(case: Case, request: pytest.FixtureRequest) -> None:
     except AssertionError as error:
         message = str(error)
     if policy.waive and episode.outcome.scored and datetime.date.today() <= policy.waive.until:
-        pytest.xfail(one_line(f"waived until {policy.waive.until}: {policy.waive.reason}"))
+        pytest.xfail(one_line(f"waived until {policy.waive.until}: {episodes.mask(policy.waive.reason)}"))
     pytest.fail(f"{message}\n\n{episodes.pointers(case)}", pytrace=False)

@@ -13,6 +13,8 @@ _SINGLE = {
     "trials": ("K", "Episodes per task. Default: 1."),
     "timeout": ("SECONDS", "Time limit of an episode. Default: 600."),
     "max_steps": ("N", "Step limit of an episode. Default: 50 for an agent with act(obs)."),
+    "max_cost": ("X", "Start no more episodes once the run has cost this much. The run is then inconclusive."),
+    "max_tokens": ("N", "Start no more episodes once the run has used this many tokens. It is then inconclusive."),
     "screenshots": ("steps|last|off", "Pictures kept for the replay. Default: steps."),
     "scoring": ("corrected|published", "How official task files are scored. Default: corrected."),
     "reader": ("words|model|MODULE:NAME", "Who reads the agent's messages. Default: words."),

@@ -2,36 +2,45 @@
 
 import contextlib
 import os
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+import pytest
 
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
-from pytest_stwab.suite.base import digest
+from pytest_stwab.runs.folders import claimed
 
 
-def claim(folder: RunFolder, *, resume: bool) -> FileLock:
-    """Returns a lock that keeps other runs out of the folder for as long as this process lives."""
+@contextlib.contextmanager
+def claim(folder: RunFolder, *, resume: bool) -> Iterator[None]:
     path = folder.path
-    lock = FileLock(Path(tempfile.gettempdir()) / f"stwab-out-{digest(str(path.resolve()))}.lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another run is writing to {path}. Give a different --stwab-out.") from None
-    nearest = next(parent for parent in (path, *path.parents) if parent.exists())
-    problem = ""
-    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-        problem = f"Cannot write the run to {path}: {nearest} is not a writable folder. Give another --stwab-out."
-    elif resume and not folder.holds_run():
-        problem = f"{path} holds no run to resume. Leave --stwab-resume out to start one."
-    elif not resume and folder.holds_run():
-        problem = f"{path} already holds a run. Give another --stwab-out, or continue it with --stwab-resume."
-    if problem:
-        lock.release()
-        raise InputError(problem)
-    return lock
+    with claimed(path, "--stwab-out"):
+        if resume and not folder.holds_run():
+            raise InputError(f"{path} holds no run to resume. Leave --stwab-resume out to start one.")
+        if not resume and folder.holds_run():
+            raise InputError(
+                f"{path} already holds a run. Give another --stwab-out, or continue it with --stwab-resume."
+            )
+        yield
+
+
+def refuse_emptied(config: pytest.Config, option: str, path: Path) -> None:
+    """Raises InputError for a path in a folder that pytest or one of its plugins empties."""
+    emptied = {
+        "pytest-playwright": ("--output", config.getoption("--output", None)),
+        "pytest": ("--basetemp", config.getoption("basetemp", None)),
+    }
+    for who, (flag, given) in emptied.items():
+        folder = config.invocation_params.dir / given if given else None
+        # By both names: a link in that folder is removed, and so is what a link from outside points to.
+        if folder and any(
+            Path(name(path)).is_relative_to(name(folder)) for name in (os.path.abspath, os.path.realpath)
+        ):
+            raise InputError(
+                f"{option} is {path}, but {who} empties {folder} at the start of every run. "
+                f"Keep runs in another folder, such as reports/, or give {flag} another."
+            )
 
 
 def point_latest(folder: RunFolder) -> None:

@@ -30,7 +30,8 @@ class EpisodeScheduling:
         select: Callable[[Sequence[str]], Sequence[str]],
         recoverable: Callable[[str], bool],
     ) -> None:
-        self._config = config
+        self.config = config
+        """Not in the protocol, but xdist's own schedulers have it, and pytest-rerunfailures reads it."""
         self._group = group
         self._select = select
         self._recoverable = recoverable

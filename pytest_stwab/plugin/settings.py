@@ -12,7 +12,9 @@ import pytest
 from pytest_stwab.browser.camera import Screenshots
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.gate import Gate
+from pytest_stwab.plugin.budget import Budget
 from pytest_stwab.plugin.options import flag, value
+from pytest_stwab.reading.choosing import reader_setting
 from pytest_stwab.reports.gates import parse_gate
 
 C = TypeVar("C", bound=str)
@@ -34,11 +36,13 @@ class Settings:
     labels: dict[str, str]
     shard: tuple[int, int] | None
     resume: bool
+    baseline: Path | None
+    budget: Budget
 
     def affecting_results(self) -> dict[str, str]:
         limits = {"timeout": self.timeout, "max_steps": self.max_steps}
         found = {name: f"{limit:g}" for name, limit in limits.items() if limit is not None}
-        chosen = {"reader": (self.reader, "words"), "user": (self.user, "script")}
+        chosen = {"reader": (reader_setting(self.reader), "words"), "user": (self.user, "script")}
         return found | {name: given for name, (given, default) in chosen.items() if given != default}
 
 
@@ -69,6 +73,8 @@ def read_settings(config: pytest.Config) -> Settings:
         labels=dict(_pairs(config, "label", "model=my-model")),
         shard=_shard(config),
         resume=resume,
+        baseline=_path(config, "baseline"),
+        budget=Budget(_cost(config), _count(config, "max_tokens", 10**15)),
     )
 
 
@@ -114,7 +120,7 @@ def _pairs(config: pytest.Config, name: str, example: str) -> list[tuple[str, st
 
 def _count(config: pytest.Config, name: str, most: int) -> int | None:
     text = value(config, name)
-    if text is not None and not (re.fullmatch(r"[0-9]{1,9}", text.strip()) and 1 <= int(text) <= most):
+    if text is not None and not (re.fullmatch(r"[0-9]{1,16}", text.strip()) and 1 <= int(text) <= most):
         raise InputError(f"{flag(name)} is {text!r}. Give a whole number from 1 to {most:,}.")
     return None if text is None else int(text)
 
@@ -130,6 +136,19 @@ def _seconds(config: pytest.Config) -> float | None:
     if not 0 < seconds <= 1e6:
         raise InputError(f"--stwab-timeout is {text!r}. Give a number of seconds above 0, up to 1,000,000.")
     return seconds
+
+
+def _cost(config: pytest.Config) -> float | None:
+    text = value(config, "max_cost")
+    if text is None:
+        return None
+    try:
+        cost = float(text)
+    except ValueError:
+        cost = math.nan
+    if not 0 < cost < math.inf:
+        raise InputError(f"--stwab-max-cost is {text!r}. Give a number above 0 without a currency, such as 2.50.")
+    return cost
 
 
 def _choice(config: pytest.Config, name: str, choices: tuple[C, ...]) -> C:

@@ -3,9 +3,9 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,10 @@ from pytest_stwab.episode.journal import Journal, read_journal
 from pytest_stwab.errors import HarnessError, InputError
 from pytest_stwab.judges.reading import read_episode
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page
+from pytest_stwab.runner import processes
 from pytest_stwab.runner.episode_run import EpisodeRun, describe
 from pytest_stwab.runner.hooks import EpisodeHooks
-from pytest_stwab.runner.options import Options
+from pytest_stwab.runner.options import DEFAULT_TIMEOUT, Options
 from pytest_stwab.runner.providers import provider_for
 from pytest_stwab.runner.traffic import fetch_directly
 from pytest_stwab.runner.watchdog import STACK_FILE
@@ -34,6 +35,27 @@ class Recording:
     episode: Episode
     files: dict[str, bytes] = field(default_factory=dict)
     """Pictures, the trace and videos, by name."""
+    hide_credentials: Callable[[str], str] = str
+    """Takes the site's credentials out of a text, as they were taken out of the episode."""
+
+
+@dataclass(frozen=True)
+class OuterLimit:
+    """Someone else's limit on the agent's time. An agent that it stops has not had its time, so it is not scored."""
+
+    seconds: float
+    message: str
+
+
+_OUTER_LIMIT_FILE = "outer-limit.txt"
+
+
+def _blaming_outer_limit(episode: Episode, folder: Path) -> Episode:
+    """By a file, since the limit may have cost the process its life."""
+    file = folder / _OUTER_LIMIT_FILE
+    if episode.status != "timeout" or not file.exists():
+        return episode
+    return episode.model_copy(update={"status": "harness_error", "error": file.read_text(encoding="utf-8")})
 
 
 def blank_episode(task: Task, trial: int, status: Status, error: str) -> Episode:
@@ -43,14 +65,16 @@ def blank_episode(task: Task, trial: int, status: Status, error: str) -> Episode
 
 
 def recover(folder: Path, task: Task, trial: int) -> Recording:
-    """The episode that a process was running in `folder` when it died."""
+    """The episode that a process was running in `folder` when it died. Its messages are not read yet."""
     episode = read_journal(folder) or blank_episode(
         task, trial, "harness_error", "The worker died and left no journal."
     )
     with contextlib.suppress(OSError):
         if episode.status == "crashed" and (folder / STACK_FILE).stat().st_size:
             episode = episode.model_copy(update={"status": "timeout", "error": "The agent ran out of time."})
-    return Recording(episode, {path.name: path.read_bytes() for path in folder.glob("*.jpg")})
+    return Recording(
+        _blaming_outer_limit(episode, folder), {path.name: path.read_bytes() for path in folder.glob("*.jpg")}
+    )
 
 
 class Runner:
@@ -69,29 +93,36 @@ class Runner:
         hooks: EpisodeHooks | None = None,
         base_dir: Path | None = None,
         folder: Path | None = None,
+        limit: OuterLimit | None = None,
     ) -> Recording:
         """Whatever fails is in the episode's status; only Ctrl-C is raised.
 
         `base_dir` is the suite's folder, and `folder` is where the journal goes, for `recover`.
         """
         blank = blank_episode(task, trial, "harness_error", "The worker died before the agent started.")
+        options = self.options
         with contextlib.ExitStack() as stack:
             try:
                 folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="stwab-")))
                 journal = stack.enter_context(contextlib.closing(Journal(folder, blank)))
+                own = options.timeout or task.timeout or DEFAULT_TIMEOUT
+                if limit and limit.seconds < own and not options.debugging:
+                    options = replace(options, timeout=limit.seconds)
+                    (folder / _OUTER_LIMIT_FILE).write_text(limit.message, encoding="utf-8")
             except (HarnessError, OSError) as error:
                 return Recording(blank.model_copy(update={"error": str(error)}))
-            run = EpisodeRun(self.browsers, self.options, site, task, journal, hooks or EpisodeHooks())
+            run = EpisodeRun(self.browsers, options, site, task, journal, hooks or EpisodeHooks())
             try:
-                with self._provider(site, base_dir or Path.cwd()).lease(task, self._open_page) as instance:
+                provider = self._provider(site, base_dir or Path.cwd())
+                with provider.lease(task, self._open_page) as instance, processes.ending_new_ones():
                     run.play(instance, agent)
             except Exception as error:
                 run.blame_harness(str(error) if isinstance(error, HarnessError | InputError) else describe(error))
-            episode = journal.episode()
+            episode = _blaming_outer_limit(journal.episode(), folder)
             if self.options.supervised and episode.status != "finished" and not self.browsers.can_start():
                 # Every later episode here would fail. A new worker takes over, and judges this one from its journal.
                 os._exit(1)
-            return Recording(read_episode(episode, self.options.reader), journal.files)
+            return Recording(read_episode(episode, self.options.reader), journal.files, journal.masked)
 
     def _provider(self, site: Site, base_dir: Path) -> Provider:
         key = site.model_dump_json() + ("" if site.app else str(base_dir))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_stwab.episode.outcome import Outcome
-from pytest_stwab.episode.plan import Plan
+from pytest_stwab.episode.plan import Plan, episode_name
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import Results
@@ -41,12 +41,29 @@ def merge(sources: Sequence[RunFolder], target: RunFolder) -> tuple[list[Outcome
     if problems := [*_differences(shards), *_numbering(shards)] or list(_coverage(shards)):
         raise InputError("\n".join(("These runs cannot be merged:", *(f"  {problem}" for problem in problems))))
     for shard in shards:
-        for task, trial in shard.plan.episodes():
-            if episode := shard.folder.load_episode(task.id, trial):
-                target.save_episode(episode, shard.folder.load_files(task.id, trial))
+        _copy_episodes(shard, target)
     target.save_plan(_joined([shard.plan for shard in shards]))
     cuts = (f"shard {number}: {s.results.cut_short}" for number, s in enumerate(shards, 1) if s.results.cut_short)
     return [episode for shard in shards for episode in shard.results.episodes], "; ".join(cuts)
+
+
+def _copy_episodes(shard: _Shard, target: RunFolder) -> None:
+    """Raises InputError unless each verdict in the shard's results has its episode."""
+    statuses = {(result.task, result.trial): result.status for result in shard.results.episodes}
+    way_out = f"Continue that shard with --stwab-resume --stwab-out {shard.folder.path}, then merge again."
+    for task, trial in shard.plan.episodes():
+        name, listed = episode_name(task.id, trial), statuses.get((task.id, trial), "not_run")
+        try:
+            episode = shard.folder.load_planned(task, trial)
+        except InputError as error:
+            raise InputError(f"{error}\nThe episode {name} cannot be merged. {way_out}") from None
+        if listed != "not_run" and listed != (episode and episode.status):
+            found = f"is {episode.status}" if episode else "is missing"
+            raise InputError(
+                f"The episode {name} {found} in {shard.folder.path}, whose results.json has it as {listed}. {way_out}"
+            )
+        if episode:
+            target.save_episode(episode, shard.folder.load_files(task.id, trial))
 
 
 def _differences(shards: Sequence[_Shard]) -> Iterator[str]:
@@ -110,6 +127,7 @@ def _joined(plans: Sequence[Plan]) -> Plan:
             "shard": None,
             "all_shards": (),
             "shards_hash": "",
+            "spool": "",
             "biased": next((plan.biased for plan in plans if plan.biased), ""),
             "notes": tuple(dict.fromkeys(note for plan in plans for note in plan.notes)),
         }

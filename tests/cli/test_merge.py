@@ -87,4 +87,4 @@ def test_no_run_is_overwritten_and_no_half_run_is_left(tmp_path):
     assert (figures(first), (first / "episodes/a/episode.json").exists()) == (before, True)
     (second / "episodes/d/episode.json").write_text("{")
     assert "not valid JSON" in stwab("merge", first, second, "--out", tmp_path / "all").output
-    assert list((tmp_path / "all").iterdir()) == []
+    assert not (tmp_path / "all").exists()
