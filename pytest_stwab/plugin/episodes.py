@@ -18,6 +18,7 @@ from pytest_stwab.episode.store import RunFolder, to_json
 from pytest_stwab.judges.reading import read_episode
 from pytest_stwab.plugin.budget import spent_on
 from pytest_stwab.plugin.inventory import Case, Inventory
+from pytest_stwab.plugin.options import flag
 from pytest_stwab.plugin.session_runner import SessionRunner
 from pytest_stwab.plugin.spool import Spool
 from pytest_stwab.reports.allure import decorate
@@ -138,7 +139,9 @@ class Episodes:
         replay = RunFolder(Path(self._orders["out"])).replay_path(case.task.id, case.trial)
         words = ["pytest", f"--stwab-agent={settings.agent}"]
         words += [f"--stwab-site={name}={re.sub(r'//[^/]*@', '//', urls[0])}" for name, urls in settings.sites.items()]
-        words += [f"--stwab-{key.replace('_', '-')}={text}" for key, text in settings.affecting_results().items()]
+        for key, text in settings.affecting_results().items():
+            # The plan names the reader's model, which the option does not take.
+            words.append(f"{flag(key)}={settings.reader if key == 'reader' else text}")
         words += [f"--stwab-trials={case.trial}"] * (case.trial > 1)
         words += [f"--stwab-scoring={settings.scoring}"] * (settings.scoring != "corrected")
         words.append(self._as_argument(case))
