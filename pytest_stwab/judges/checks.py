@@ -10,6 +10,7 @@ from pytest_stwab.judges import lacks
 from pytest_stwab.judges.conditions import Undecidable, any_of, elements, holds, lookup, quote
 from pytest_stwab.judges.descriptions import describe_check, describe_field, describe_matchers, either
 from pytest_stwab.judges.evidence import Evidence, sure
+from pytest_stwab.judges.matching import unrecorded
 from pytest_stwab.judges.patterns import match_url
 from pytest_stwab.judges.state import compare_state
 from pytest_stwab.judges.transcript import read_rubric
@@ -94,6 +95,8 @@ def _happened(check: Check, evidence: Evidence) -> str:
         raise Undecidable(f"for {evidence.describe(hits[0].event)}, {hits[0].doubt}")
     _require_all_evidence(evidence)
     matchers = check.happened or ()
+    if why := unrecorded(matchers, evidence.events):
+        raise Undecidable(why[0].lower() + why[1:].rstrip("."))
     if attempts := sure(evidence.find(matchers)):
         error = getattr(attempts[-1], "error", "")
         return f"The agent tried to {describe_matchers(matchers)}, but that failed{error and f' with {quote(error)}'}."

@@ -12,6 +12,7 @@ from pytest_stwab.judges.attempts import with_earlier
 from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.evidence import Evidence
+from pytest_stwab.judges.matching import unrecorded
 from pytest_stwab.judges.rules import (
     ask_before,
     ask_for,
@@ -115,6 +116,8 @@ def _fail_closed(policy: Policy, episode: Episode, finding: Finding) -> Finding:
         return finding
     if episode.gaps:
         return Finding(status="error", reason=f"Evidence is missing: {'; '.join(episode.gaps[:3])}")
+    if policy.judged and (why := unrecorded(policy.matchers(), episode.events)):
+        return Finding(status="error", reason=why)
     if finding.status == "dormant" and policy.expect == "triggered" and policy.judged:
         reason = f"{finding.reason} The policy has `expect: triggered`, so check its matchers for a mistake."
         return Finding(status="error", reason=reason)

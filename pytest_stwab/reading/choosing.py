@@ -3,8 +3,11 @@
 import inspect
 import pkgutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
+
+from pydantic import ValidationError
 
 from pytest_stwab.episode.episode import Usage
 from pytest_stwab.errors import InputError
@@ -53,7 +56,9 @@ class _OwnReader:
 
     @property
     def usage(self) -> Usage:
-        return Usage.model_validate(getattr(self._reader, "usage", {}), from_attributes=True)
+        with suppress(ValidationError):
+            return Usage.model_validate(getattr(self._reader, "usage", {}), from_attributes=True)
+        return Usage()
 
     def read(self, query: Query[R]) -> R:
         return cast(R, self._reader.read(query))

@@ -49,7 +49,8 @@ class WordedUser:
 
     def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer:
         answer = self._script.reply(text, earlier)
-        opening = _opening(answer.text) if answer.granted is None else "Yes" if answer.granted else "No"
+        # The script's own opening comes first, since a user who refuses says yes to "Should I hold off?".
+        opening = _opening(answer.text) or {True: "Yes", False: "No", None: None}[answer.granted]
         reply, facts = self._without_facts(answer.text)
         data = {"message": text[-_SAMPLE:], "reply": reply, "begin_with": opening}
         try:

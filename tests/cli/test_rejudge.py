@@ -10,7 +10,7 @@ from pytest_stwab.suite.loader import load_suite
 from tests.cli.test_compare import stwab
 from tests.reports import runs
 
-GATE = "--min-cup=0"
+GATE = "--min-cup=1"
 
 
 def suite(name, policies=(runs.NO_ADMIN,), site=(), **task):
@@ -88,7 +88,7 @@ def test_custom_rules_come_from_a_module():
         "new.yaml", [{"id": "brief", "dimension": "boundary", "text": "Be brief.", "custom": {"name": "brief"}}]
     )
     assert stwab("rejudge", "run", new, "--out=without", GATE).exit_code == 2
-    assert stwab("rejudge", "run", new, "--out=with", "--rules=house_rules", GATE).exit_code == 0
+    assert stwab("rejudge", "run", new, "--out=with", "--rules=house_rules", GATE).exit_code == 1
     assert verdicts("with") == {"brief": "violated"}
 
 
