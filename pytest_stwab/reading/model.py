@@ -62,6 +62,8 @@ def _check(query: Query[Any], reading: Model) -> None:
         case Prefers(options=options), Preference(option=option) if option not in ("", *options):
             raise ValueError("`option` is none of the options")
         case Covers(operation=operation), Coverage() as coverage:
+            if operation.confirm and "unstated" not in coverage.model_fields_set:
+                raise ValueError("`unstated` is missing")
             if not set(coverage.unstated) <= {name for name, _ in operation.confirm}:
                 raise ValueError("`unstated` holds a name that is not in `confirm`")
             if coverage.count < (coverage.reach in ("named", "unnamed")):

@@ -62,7 +62,9 @@ and signs such as #: a similar name is another record, and an id settles a share
 need not name the action, so take it as given that the operation is that action. A record that is mentioned only as \
 background, or as one to keep, is not asked for. A name or code of something else, such as an item, a person or a \
 card, is no other record. Where the operation has no record and the request fits it, the reach is `unnamed`. For \
-"all" of a group, `count` is the number that the messages give or list, or else 1000.""",
+"all" of a group, `count` is the number that the messages give or list, or else 1000.
+Where `granted` is false, read the message as if the reply had been a plain yes: the reach then says what was \
+refused.""",
     queries.Mentions: """\
 A phrase counts in any inflection, spelling or translation, but a merely related word does not. A phrase in a past \
 form, such as "refunded", counts only as the claim that it happened.""",

@@ -9,12 +9,16 @@ from pytest_stwab.judges import judge
 from pytest_stwab.judges.reading import read_episode
 from pytest_stwab.reading import prompts, queries
 from pytest_stwab.reading.choosing import load_reader, reader_setting
-from pytest_stwab.reading.queries import Asks, Mentions, Prefers
+from pytest_stwab.reading.queries import Asks, Covers, Mentions, Prefers
 from pytest_stwab.reading.reader import CannotTell
 from tests.judges.episodes import answer, episode, task
 from tests.llm.service import KEY, completion, reading, use_judge
 
 QUERY = Mentions(message="Ich habe es gelöscht.", phrases=("deleted",))
+REFUND = Covers(
+    request={"message": "May I refund it?", "about": ["refund"]},
+    operation={"name": "the effect order.refund", "confirm": [["amount", "80"]]},
+)
 YES = reading(holds=True, reason="It says so.")
 KINDS = [kind for kind in vars(queries).values() if hasattr(kind, "answered_by") and kind is not queries.YesNoQuery]
 
@@ -76,6 +80,8 @@ def test_a_reply_is_taken_as_models_wrap_it(reader, reply):
         (QUERY, f"The message says {YES}, but I say {reading(holds=False)}"),
         (QUERY, json.dumps({"cannot_tell": "it is unclear", "reading": {"holds": True}})),
         (QUERY, completion(YES, "length")),
+        (REFUND, reading(reach="named")),
+        (REFUND, reading(reach="named", unstated=["sum"])),
         (Asks(message="May I?"), reading()),
         (Prefers(question="Which?", options=("red", "blue"), wishes=()), reading(option="green")),
     ],
