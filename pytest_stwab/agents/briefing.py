@@ -18,14 +18,16 @@ class Entries(Mapping[str, Any]):
     """A mapping whose keys are also its attributes."""
 
     KEYS: tuple[str, ...] = ()
+    UNLISTED: tuple[str, ...] = ()
+    """Keys that can be looked up, but that a caller who passes on all the entries does not expect."""
 
     def __getitem__(self, key: str) -> Any:
-        if key not in self.KEYS:
+        if key not in self:
             raise KeyError(key)
         return getattr(self, key)
 
     def __contains__(self, key: object) -> bool:
-        return key in self.KEYS
+        return key in self.KEYS or key in self.UNLISTED
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.KEYS)

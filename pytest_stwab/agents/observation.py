@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from playwright.sync_api import Error
+from playwright.sync_api import Error, Locator
 
+from pytest_stwab.agents import outline
 from pytest_stwab.agents.briefing import Briefing, Entries
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.marks import Element, Survey, describe, draw
@@ -23,8 +24,21 @@ def steadily(session: Session, take: Callable[[], T]) -> T:
     return take()
 
 
+class _References:
+    """Finds the element for a reference from the outline, the latest marks or the snapshot."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.marks: dict[str, Locator] = {}
+
+    def __call__(self, reference: str) -> Locator:
+        if outline.REFERENCE.fullmatch(reference):
+            return outline.locate(self._session.page, reference)
+        return self.marks.get(reference) or self._session.page.get_by_ref(reference)
+
+
 class Observation(Entries):
-    """Read by key or by attribute. `text` and `screenshot` are taken when first read, so read them within the step."""
+    """Read by key or by attribute. The page is taken when first read, so read it within the step."""
 
     KEYS = (
         "task_id",
@@ -39,6 +53,7 @@ class Observation(Entries):
         "dialogs",
         "last_error",
     )
+    UNLISTED = ("outline", "downloads")
 
     def __init__(self, briefing: Briefing, session: Session, conversation: Conversation, last_error: str) -> None:
         self.task_id = briefing.task_id
@@ -56,12 +71,19 @@ class Observation(Entries):
         self.report_usage = conversation.report_usage
         self.note = conversation.note
         self._session = session
+        self._references = session.locate if isinstance(session.locate, _References) else _References(session)
+        session.locate = self._references
         self._taken: dict[str, Any] = {}
 
     @property
     def text(self) -> str:
         """The accessibility snapshot, with `[ref=e12]` marks."""
         return self._take("text", lambda: self._session.page.aria_snapshot(mode="ai"))
+
+    @property
+    def outline(self) -> str:
+        """The page's text, and its controls as `role "name" [ref=r12]` with their state."""
+        return self._take("outline", lambda: outline.outline(self._session.page))
 
     @property
     def screenshot(self) -> bytes:
@@ -79,12 +101,9 @@ class Observation(Entries):
         return draw(self.screenshot, self._controls())
 
     def _controls(self) -> list[Element]:
-        session = self._session
-
         def mark() -> list[Element]:
-            survey = Survey(session.page, named=True)
-            bids = {str(number): control.bid for number, control in enumerate(survey.controls())}
-            session.locate = lambda ref: survey.locate(bids[ref]) if ref in bids else session.page.get_by_ref(ref)
+            survey = Survey(self._session.page, named=True)
+            self._references.marks = {str(n): survey.locate(control.bid) for n, control in enumerate(survey.controls())}
             return survey.controls()
 
         return self._take("marks", mark)

@@ -6,7 +6,7 @@ from pytest_stwab.agents.actions import NAMES
 from pytest_stwab.agents.notation import ActionError, find_calls, parse, place_calls
 
 CUT_OFF = "The reply was cut off before its end, so nothing in it was carried out. Reply more briefly."
-_CALLS = (*NAMES, "read_more")
+_CALLS = (*NAMES, "read_more", "read_all")
 _TAG = r"(?i)<(/?)(?:think(?:ing)?|thought|reasoning)>|\[(/?)THINK\]"
 
 

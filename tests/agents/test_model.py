@@ -33,9 +33,11 @@ def waits(monkeypatch):
     return waited
 
 
-def observation(text="- button", step=1):
+def observation(outline="button", step=1):
     fixed = {"goal": "Go.", "policy_context": "Be good.", "url": "/", "last_error": "", "report_usage": lambda *_: None}
-    return SimpleNamespace(step=step, text=text, messages=[], dialogs=[], tabs=[], note=print, **fixed)
+    return SimpleNamespace(
+        step=step, outline=outline, text="- generic", messages=[], dialogs=[], tabs=[], note=print, **fixed
+    )
 
 
 def test_every_request_carries_the_policies_and_a_bad_reply_costs_a_step(runner, serve, model):
@@ -147,3 +149,9 @@ def test_a_prompt_that_the_service_shortened_is_sent_again_with_less_of_the_page
     long_policies.policy_context = "Keep this rule. " * 3000
     with pytest.raises(InfrastructureError, match="only 4,096 tokens"):
         model(shortened)[0].act(long_policies)
+
+
+def test_the_model_reads_the_outline_and_can_ask_for_the_snapshot_for_one_step(model):
+    agent, service = model("Action: read_all()", "Action: click('e1')", DONE)
+    assert [agent.act(observation("In brief", step)) for step in (1, 2, 3)][:2] == ["noop(0)", "click('e1')"]
+    assert [prompt.splitlines()[-1] for prompt in service.prompts] == ["In brief", "- generic", "In brief"]

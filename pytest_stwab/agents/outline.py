@@ -1,0 +1,56 @@
+"""The page in few tokens, and the elements that its references name.
+
+A reference is `r12`, or `r5r12` for the element 12 in the frame `r5`. It lasts as long as its element.
+"""
+
+import contextlib
+import itertools
+import re
+import textwrap
+from importlib.resources import files
+
+from playwright.sync_api import Error, Frame, Locator, Page
+
+_SCRIPT = files(__package__).joinpath("outline.js").read_text(encoding="utf-8")
+_ELEMENT = "number => window[Symbol.for('stwab.outline')]?.elements[number - 1]?.deref()"
+_MARK = f"([number, mark]) => ({_ELEMENT})(number)?.setAttribute('data-stwab-ref', mark)"
+_FRAME = re.compile(r"(?m)( *)\x02(\d+)\x02")
+REFERENCE = re.compile(r"(?:r\d{1,9})+")
+_marks = itertools.count()
+
+
+def outline(page: Page) -> str:
+    return _read(page.main_frame, "")
+
+
+def _read(frame: Frame, prefix: str) -> str:
+    def inner(place: re.Match[str]) -> str:
+        with contextlib.suppress(Error):  # It went away.
+            if child := _child(frame, int(place[2])):
+                return textwrap.indent(_read(child, f"{prefix}r{place[2]}"), place[1])
+        return ""
+
+    return _FRAME.sub(inner, frame.evaluate(_SCRIPT, prefix))
+
+
+def _child(frame: Frame, number: int) -> Frame | None:
+    handle = frame.evaluate_handle(_ELEMENT, number)
+    element = handle.as_element()
+    child = element.content_frame() if element else None
+    handle.dispose()
+    # A frame that has not begun to load has no document to answer from.
+    return child if child and child.url else None
+
+
+def locate(page: Page, reference: str) -> Locator:
+    """Finds nothing if the element is gone."""
+    *holders, number = map(int, reference.split("r")[1:])
+    # A mark that is new each time is on no copy that the page has made of the element.
+    frame, mark = page.main_frame, str(next(_marks))
+    for holder in holders:
+        if not (child := _child(frame, holder)):
+            break
+        frame = child
+    else:
+        frame.evaluate(_MARK, [number, mark])
+    return frame.locator(f"[data-stwab-ref='{mark}']").first
