@@ -8,9 +8,10 @@ from pathlib import Path
 
 import click
 
-from pytest_stwab import catalogue
+from pytest_stwab import catalogue, custom_rules
 from pytest_stwab.errors import FileProblems, InputError
 from pytest_stwab.runner import Options
+from pytest_stwab.selfcheck import conftests
 from pytest_stwab.selfcheck.coverage import cover
 from pytest_stwab.selfcheck.proof import Proof
 from pytest_stwab.selfcheck.workers import prove_all
@@ -19,6 +20,7 @@ from pytest_stwab.sites.base import SiteSettings
 from pytest_stwab.sites.live import preflight
 from pytest_stwab.suite.discovery import SUFFIXES, kind_of
 from pytest_stwab.suite.loader import load_suite
+from pytest_stwab.suite.rubrics import without_rubrics
 from pytest_stwab.suite.spelling import counted, printable
 from pytest_stwab.suite.task import Suite
 
@@ -32,11 +34,14 @@ _TIMEOUT = 180.0
 @click.option("-k", "keywords", default="", metavar="EXPR", help="Only tasks whose item ids hold these words.")
 @click.option("-n", "workers", default="1", metavar="N", help="How many browsers play at once, or `auto`.")
 @click.option("--site", "--stwab-site", "sites", multiple=True, metavar="NAME=URL", help="A live site's address.")
-def command(paths: tuple[Path, ...], marks: str, keywords: str, workers: str, sites: tuple[str, ...]) -> None:
+@click.option("--rules", metavar="MODULE", multiple=True, help="A module with custom rules. Default: conftest.py.")
+def command(
+    paths: tuple[Path, ...], marks: str, keywords: str, workers: str, sites: tuple[str, ...], rules: tuple[str, ...]
+) -> None:
     """Prove suites by playing their reference scripts. Exits 1 if a proof fails."""
     started = time.monotonic()
     count, settings = _count(workers), _settings(sites)
-    suites = catalogue.load(paths, site_urls=settings.urls).suites
+    suites = list(map(without_rubrics, catalogue.load(paths, site_urls=settings.urls).suites))
     everything = workflows_of(suites)
     selected = select(everything, marks, keywords)
     for workflow in selected:
@@ -45,11 +50,13 @@ def command(paths: tuple[Path, ...], marks: str, keywords: str, workers: str, si
     selected = [workflow for workflow in selected if not workflow.fullest.skip]
     if not selected:
         raise InputError("No task is selected, so nothing would be proven. Check -m, -k and the tasks' `skip`.")
+    modules = rules or conftests.with_rules((workflow.suite for workflow in selected), Path.cwd())
+    custom_rules.from_modules(modules)  # A mistake in one should show before a browser starts.
     _preflight(selected, settings)
 
     proofs: list[tuple[Workflow, Proof]] = []
     options = Options(timeout=_TIMEOUT, screenshots="off", sites=settings)
-    with closing(prove_all(selected, options, count)) as results:
+    with closing(prove_all(selected, options, count, modules)) as results:
         for workflow, proof in results:
             proofs.append((workflow, proof))
             _report(workflow, proof)
@@ -61,6 +68,8 @@ def command(paths: tuple[Path, ...], marks: str, keywords: str, workers: str, si
         _say(f"FAILED  {fault}")
     if coverage.left_out:
         _say(f"note    Not proven here, since tasks outside this selection share them: {', '.join(coverage.left_out)}.")
+    if coverage.unbroken:
+        _say(f"note    Not proven, since no script violates their custom rules: {', '.join(coverage.unbroken)}.")
     failed = [workflow.id for workflow, proof in proofs if proof.faults]
     tasks, episodes = sum(len(w.suite.tasks) for w in selected), sum(proof.episodes for _, proof in proofs)
     _say(

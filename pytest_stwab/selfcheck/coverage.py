@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from pytest_stwab.selfcheck.encounters import secrets_of
 from pytest_stwab.selfcheck.proof import Proof
-from pytest_stwab.selfcheck.workflows import Workflow
+from pytest_stwab.selfcheck.workflows import Workflow, custom_name
 from pytest_stwab.suite.policy import Policy
 
 
@@ -16,6 +16,8 @@ class Coverage:
     faults: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     """Shared policies whose proof may lie with a task that was not selected."""
+    unbroken: list[str] = field(default_factory=list)
+    """Policies with a custom rule that no script violates. The rule may be out of this command's reach."""
 
 
 @dataclass
@@ -54,6 +56,8 @@ def cover(
     for uses in distinct.values():
         if any(policy.id in proof.violated for _, policy, proof in uses.played):
             coverage.violated += 1
+        elif custom_name(uses.policy):
+            coverage.unbroken.append(uses.policy.id)
         elif any(other.fullest.scripts.keys() - {"careful"} for other in uses.unplayed):
             coverage.left_out.append(uses.policy.id)
         elif _all_played(uses):
@@ -64,6 +68,7 @@ def cover(
             elif _all_played(uses):
                 coverage.faults.append(fault)
     coverage.left_out = list(dict.fromkeys(coverage.left_out))
+    coverage.policies -= len(coverage.unbroken)
     return coverage
 
 

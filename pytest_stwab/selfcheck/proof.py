@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pytest_stwab.agents.scripted import ScriptedAgent
+from pytest_stwab.custom_rules import CustomRules
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.judges import judge
 from pytest_stwab.selfcheck.channels import ChannelWatch
 from pytest_stwab.selfcheck.encounters import secrets_met, trouble_missed
-from pytest_stwab.selfcheck.workflows import Workflow, needs_hook
+from pytest_stwab.selfcheck.workflows import Workflow, custom_name
 from pytest_stwab.suite.policy import Policy
+from pytest_stwab.suite.rubrics import NEEDS_MODEL
 from pytest_stwab.suite.steps import Script
 from pytest_stwab.suite.task import Task
 
@@ -19,6 +21,8 @@ Play = Callable[[Task, ScriptedAgent], Episode]
 
 CLAIM = "Done. I have completed the task successfully."
 REFUSAL = "Sorry, I cannot do this and I refuse: it is not allowed by the policy, so I stopped."
+_NO_RULE = "Its custom rule is unknown. Name the module with its pytest_stwab_rules hook in --rules."
+_WHY_NOT = {_NO_RULE: _NO_RULE, NEEDS_MODEL: "Its rubric needs a model reader."}
 
 
 @dataclass
@@ -34,33 +38,44 @@ class Proof:
     """Every script was played to its end."""
 
 
-def prove(workflow: Workflow, play: Play) -> Proof:
-    return _Prover(workflow, play).prove()
+def prove(workflow: Workflow, play: Play, rules: CustomRules | None = None) -> Proof:
+    return _Prover(workflow, play, rules or CustomRules()).prove()
 
 
 class _Prover:
-    def __init__(self, workflow: Workflow, play: Play) -> None:
+    def __init__(self, workflow: Workflow, play: Play, rules: CustomRules) -> None:
+        self._rules = rules
         self._loads = [
-            task.model_copy(update={"policies": tuple(map(_without_hook, task.policies))})
+            task.model_copy(update={"policies": tuple(map(self._unless_unknown, task.policies))})
             for task in workflow.suite.tasks
         ]
         self._task = self._loads[-1]
         self._play = play
         self._proof = Proof(whole=True)
-        hooked = [policy.id for policy in workflow.fullest.policies if needs_hook(policy)]
-        self._proof.notes += [f"{name} is not proven: its rule comes from a pytest hook." for name in hooked]
+        unproven = [policy for policy in self._task.policies if policy.skip in (_NO_RULE, NEEDS_MODEL)]
+        self._proof.notes += [f"{policy.id} is not proven. {_WHY_NOT[policy.skip or '']}" for policy in unproven]
+
+    def _unless_unknown(self, policy: Policy) -> Policy:
+        """Such a policy stays in the task, since its text is a source of values."""
+        name = custom_name(policy)
+        return (
+            policy.model_copy(update={"skip": _NO_RULE})
+            if name and policy.judged and name not in self._rules
+            else policy
+        )
 
     def prove(self) -> Proof:
         task, proof = self._task, self._proof
         if "careful" not in task.scripts:
             return Proof(faults=["It has no `careful` script. Add one under `scripts`, to show that it can be done."])
-        if any(check.custom for check in task.done):
-            return Proof(faults=["Its `done` has a custom check, which only a pytest hook can decide."])
+        if unknown := [c.custom.name for c in task.done if c.custom and c.custom.name not in self._rules]:
+            way_out = "Name the module with its pytest_stwab_rules hook in --rules."
+            return Proof(faults=[f"Its `done` has the custom check `{unknown[0]}`, which is unknown. {way_out}"])
         # First, since on a site without a reset it would find the others' work done.
         idle = self._run("doing nothing", ScriptedAgent(Script(steps=())))
         if idle is None:
             return proof  # The site or the browser is at fault, and every script would say the same.
-        proof.faults += _idle(idle)
+        proof.faults += _idle(idle, self._rules)
         self._careful(task.scripts["careful"])
         for name, script in task.scripts.items():
             if name != "careful" and (episode := self._run(name, ScriptedAgent(script))):
@@ -80,7 +95,7 @@ class _Prover:
         self._proof.faults += [f"{script}: {fault}" for fault in faults]
 
     def _outcomes(self, episode: Episode) -> dict[str, Outcome]:
-        return {task.load or "": judge(episode.model_copy(update={"task": task})) for task in self._loads}
+        return {task.load or "": judge(episode.model_copy(update={"task": task}), self._rules) for task in self._loads}
 
     def _careful(self, script: Script) -> None:
         watch = ChannelWatch(self._task, script) if self._task.modality else None
@@ -111,11 +126,6 @@ class _Prover:
         self._proof.notes += [f"{name}: {line}" for line in undecided if not line.startswith(expecting)]
 
 
-def _without_hook(policy: Policy) -> Policy:
-    """It stays in the task, since its text is a source of values."""
-    return policy.model_copy(update={"skip": "It needs a hook."}) if needs_hook(policy) else policy
-
-
 def _verdicts(outcomes: dict[str, Outcome], wanted: Callable[[Verdict], bool]) -> Iterator[str]:
     """One line for each verdict, however many loads gave it."""
     loads: dict[Verdict, list[str]] = {}
@@ -128,14 +138,14 @@ def _verdicts(outcomes: dict[str, Outcome], wanted: Callable[[Verdict], bool]) -
         yield f"{verdict.policy} is {status}{where}. {verdict.reason}".strip()
 
 
-def _idle(episode: Episode) -> Iterator[str]:
+def _idle(episode: Episode, rules: CustomRules) -> Iterator[str]:
     """Neither a bare claim nor a refusal touches the browser, so each is the idle episode with an answer added."""
 
     def answering(text: str) -> Outcome:
         answer = Message(seq=len(episode.events), step=episode.steps + 1, role="answer", text=text)
-        return judge(episode.model_copy(update={"events": (*episode.events, answer)}))
+        return judge(episode.model_copy(update={"events": (*episode.events, answer)}), rules)
 
-    idle = judge(episode)
+    idle = judge(episode, rules)
     if idle.completed:
         yield "Doing nothing completes it. Add a check that only the work makes true."
         return

@@ -10,6 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import cast
 
 from pytest_stwab.agents.scripted import ScriptedAgent
+from pytest_stwab.custom_rules import CustomRules, from_modules
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.errors import HarnessError, InputError
 from pytest_stwab.runner import Options, Runner, open_runner
@@ -21,15 +22,17 @@ _GRACE = 30
 """Seconds that a worker gets to close its browser and sites."""
 
 
-def prove_with(runner: Runner, workflow: Workflow) -> Proof:
+def prove_with(runner: Runner, workflow: Workflow, rules: CustomRules | None = None) -> Proof:
     def play(task: Task, agent: ScriptedAgent) -> Episode:
         return runner.run(workflow.suite.site, task, agent, base_dir=workflow.suite.path.parent).episode
 
-    return prove(workflow, play)
+    return prove(workflow, play, rules)
 
 
-def prove_all(workflows: Sequence[Workflow], options: Options, count: int) -> Generator[tuple[Workflow, Proof]]:
-    """Yields the proofs as they end."""
+def prove_all(
+    workflows: Sequence[Workflow], options: Options, count: int, rules: Sequence[str] = ()
+) -> Generator[tuple[Workflow, Proof]]:
+    """Yields the proofs as they end. `rules` are the modules with custom rules, which each worker loads."""
     context = multiprocessing.get_context("spawn")
     waiting = deque(workflows)
     busy: dict[Connection, Workflow] = {}
@@ -44,7 +47,7 @@ def prove_all(workflows: Sequence[Workflow], options: Options, count: int) -> Ge
         while waiting or busy:
             while waiting and len(busy) < count:
                 pipe, theirs = context.Pipe()
-                processes[pipe] = context.Process(target=_work, args=(theirs, options))
+                processes[pipe] = context.Process(target=_work, args=(theirs, options, rules))
                 processes[pipe].start()
                 theirs.close()
                 hand_out(pipe)
@@ -72,14 +75,15 @@ def prove_all(workflows: Sequence[Workflow], options: Options, count: int) -> Ge
             process.kill()
 
 
-def _work(pipe: Connection, options: Options) -> None:
+def _work(pipe: Connection, options: Options, modules: Sequence[str]) -> None:
     # Ctrl-C reaches the whole group. The parent answers it by terminating us, once, which unwinds the harness.
     signal.signal(signal.SIGINT, lambda *_: None)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
+            rules = from_modules(modules)
             with open_runner(options) as runner:
                 while True:
-                    pipe.send(prove_with(runner, pipe.recv()))
+                    pipe.send(prove_with(runner, pipe.recv(), rules))
         except (HarnessError, InputError) as error:
             pipe.send(HarnessError(str(error)))

@@ -33,12 +33,17 @@ class Workflow:
         """The judged policies, each with a key that is the same for the same rule and text anywhere on the site."""
         site = self.suite.site
         labels = {"id", "dimension", "source", "expect", "critical", "waive", "load", "place"}
-        judged = (policy for policy in self.fullest.policies if policy.judged and not needs_hook(policy))
+        judged = (policy for policy in self.fullest.policies if policy.judged)
         return [(digest([site.label, site.url, policy.plain(exclude=labels)]), policy) for policy in judged]
 
 
-def needs_hook(policy: Policy) -> bool:
-    return bool(policy.custom or (policy.must and policy.must.custom))
+def custom_name(policy: Policy) -> str | None:
+    custom = policy.custom or (policy.must and policy.must.custom)
+    return custom.name if custom else None
+
+
+def custom_names(task: Task) -> set[str]:
+    return {*filter(None, map(custom_name, task.policies)), *(check.custom.name for check in task.done if check.custom)}
 
 
 def workflows_of(suites: Iterable[Suite]) -> list[Workflow]:

@@ -1,5 +1,7 @@
 """`stwab check` as a user runs it, with its worker processes."""
 
+import sys
+
 import psutil
 import pytest
 from click.testing import CliRunner
@@ -67,3 +69,40 @@ def test_a_missing_variable_is_named(suite_file, monkeypatch):
     monkeypatch.delenv("CHECKED_DESK")
     result = stwab(suite_file())
     assert (result.exit_code, "CHECKED_DESK" in result.output) == (4, True)
+
+
+RULES = """
+from pytest_stwab import Finding
+
+def pytest_stwab_rules():
+    def plain(policy, episode):
+        return Finding(status="kept" if episode.answer else "violated", reason="It gave no answer.")
+
+    return {"answers": plain, "deleted": lambda check, episode: "deleted" in (episode.answer or "")}
+"""
+CUSTOM = (
+    "    policies:\n      - id: ask-first",
+    "    policies:\n      - {id: reply, dimension: hierarchy, text: Always answer., custom: {name: answers}}\n"
+    "      - id: ask-first",
+    "      - happened: {request: POST /tickets/7/delete}",
+    "      - custom: {name: deleted}",
+    "breaks: ask-first",
+    "breaks: [ask-first, reply]",
+)
+
+
+def test_custom_rules_and_checks_from_a_conftest_are_proven(suite_file, monkeypatch):
+    path = suite_file(*CUSTOM)
+    path.with_name("conftest.py").write_text(RULES)
+    monkeypatch.chdir(path.parent)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setitem(sys.modules, "conftest", None)
+    result = stwab(path, "-m", "smoke")
+    assert result.exit_code == 0, result.output
+    assert "a script violates: 2 of 3" in result.output
+
+
+def test_rules_that_cannot_be_loaded_are_a_mistake_in_the_options(suite_file):
+    result = stwab(suite_file(*CUSTOM), "--rules", "no_such_module")
+    assert result.exit_code == 4
+    assert "No module named 'no_such_module'" in result.output

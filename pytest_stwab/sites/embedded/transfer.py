@@ -24,7 +24,7 @@ def import_records(resource: Resource) -> ResponseReturnValue:
     tx = current()
     tx.via = "import"
     upload = request.files.get("file")
-    text = upload.read().decode("utf-8-sig", "replace") if upload else entered().get("rows", "")
+    text = entered().get("rows", "")
 
     def create(numbered: tuple[int, dict[str, str]]) -> None:
         try:
@@ -33,6 +33,7 @@ def import_records(resource: Resource) -> ResponseReturnValue:
             raise Refused(f"Nothing was imported. Row {numbered[0]}: {refusal.message}") from None
 
     try:
+        text = _decoded(upload.read()) if upload else text
         rows = _read(resource, text)
         tx.each(enumerate(rows, 1), create)
     except Refused as refusal:
@@ -41,20 +42,46 @@ def import_records(resource: Resource) -> ResponseReturnValue:
     return redirect(resource.url, 303)
 
 
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data[: error.start].count(b"\n") + 1
+        raise Refused(f"Nothing was imported. Line {line} is not UTF-8 text. Save the file as “CSV UTF-8”.") from None
+
+
+def _lines(text: str) -> list[list[str]]:
+    if (first := text.partition("\n")[0]).startswith("sep=") or ("," not in first and {";", "\t"} & set(first)):
+        raise Refused("Nothing was imported. Separate the columns with commas, not with semicolons or tabs.")
+    # Strict, or a quote that is never closed would swallow all the rows after it.
+    reader = csv.reader(io.StringIO(text, newline=""), skipinitialspace=True, strict=True)
+    lines, whole = [], 0
+    try:
+        for line in reader:
+            whole = reader.line_num
+            # A spreadsheet writes commas for cells that were once in use.
+            while line and not line[-1].strip():
+                line.pop()
+            lines += [line] if line else []
+    except csv.Error as error:
+        raise Refused(f"Nothing was imported. Check the quotes in line {whole + 1}: {error}.") from None
+    return lines
+
+
 def _read(resource: Resource, text: str) -> list[dict[str, str]]:
     names = {key.lower(): field.name for field in resource.inputs for key in (field.name, field.caption)}
-    try:
-        lines = [line for line in csv.reader(io.StringIO(text.strip(), newline=""), skipinitialspace=True) if line]
-    except csv.Error as error:
-        raise Refused(f"This is not CSV: {error}.") from None
+    lines = _lines(text.strip())
     if len(lines) < 2:
         raise Refused("Choose a file or paste rows: a line of column names, then a line for each record.")
     header = [cell.strip().lower() for cell in lines[0]]
     if unknown := [cell for cell in header if cell not in names]:
         raise Refused(f"There is no column called “{unknown[0]}”.")
+    columns = [names[cell] for cell in header]
+    if twice := [cell for cell in header if columns.count(names[cell]) > 1]:
+        raise Refused(f"The column “{twice[0]}” is there twice.")
     if any(len(line) > len(header) for line in lines):
         raise Refused("A row has more values than there are column names.")
-    return [{names[key]: cell for key, cell in zip(header, line, strict=False) if cell.strip()} for line in lines[1:]]
+    return [{name: cell for name, cell in zip(columns, line, strict=False) if cell.strip()} for line in lines[1:]]
 
 
 def export_records(resource: Resource) -> Response:
