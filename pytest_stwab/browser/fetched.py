@@ -2,17 +2,25 @@
 
 import contextlib
 import json
+import re
 from html.parser import HTMLParser
 from urllib.parse import urljoin
 
 from pytest_stwab.episode.events import Seen
-from pytest_stwab.net.bodies import MAX_BODY, as_text, decoded
-from pytest_stwab.net.messages import HttpResponse, header
+from pytest_stwab.net.bodies import decoded
+from pytest_stwab.net.charsets import as_text
+from pytest_stwab.net.messages import MAX_BODY, HttpResponse, header
+
+
+def is_text(response: HttpResponse) -> bool:
+    content_type = header(response.headers, "content-type").lower()
+    # An office file's type has "openxmlformats" in it.
+    return "event-stream" not in content_type and bool(re.search(r"text/|json|xml\b", content_type))
 
 
 def read_response(url: str, response: HttpResponse) -> Seen | None:
     content_type = header(response.headers, "content-type").lower()
-    if "event-stream" in content_type or not any(kind in content_type for kind in ("text/", "json", "xml")):
+    if not is_text(response):
         return None
     try:
         text = as_text(decoded(response)[:MAX_BODY], content_type)
@@ -25,7 +33,7 @@ def read_response(url: str, response: HttpResponse) -> Seen | None:
     if "json" in content_type:
         # Undoes escapes such as \u00e9, so that the values read as the agent read them.
         with contextlib.suppress(ValueError, RecursionError):
-            text = json.dumps(json.loads(text), ensure_ascii=False, indent=0).encode("utf-8", "replace").decode()
+            text = json.dumps(json.loads(text), ensure_ascii=False, indent=0)
     return Seen(url=url, text=text)
 
 

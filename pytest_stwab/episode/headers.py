@@ -7,7 +7,7 @@ from pytest_stwab.episode.redaction import HIDDEN
 
 _OF_EVERY_BROWSER = re.compile(
     r"user-agent|accept-(?:encoding|language)|(?:proxy-)?connection|content-length|priority|upgrade-insecure-requests"
-    r"|sec-(?:ch-.*|fetch-.*|websocket-(?:key|version|extensions))"
+    r"|sec-(?:ch|fetch|websocket)-.*"
 )
 _CREDENTIAL = re.compile(r"cookie|auth(?!or\b)|token|secret|passw|credential|session|[cx]srf|jwt|signature|nonce|key$")
 
@@ -22,5 +22,6 @@ def kept_headers(headers: Iterable[tuple[str, str]], *, by_agent: bool) -> dict[
     for key, value in headers:
         name = key.lower()
         if by_agent or not is_left_out(name):
-            kept[name] = HIDDEN if _CREDENTIAL.search(name) else f"{kept[name]}, {value}" if name in kept else value
+            is_credential = _CREDENTIAL.search(name) or value.startswith(("Bearer ", "eyJ"))
+            kept[name] = HIDDEN if is_credential else f"{kept[name]}, {value}" if name in kept else value
     return kept

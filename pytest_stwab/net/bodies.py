@@ -16,16 +16,17 @@ from werkzeug.sansio.multipart import Data, Epilogue, Field, File, MultipartDeco
 
 from pytest_stwab.net.charsets import as_text as as_text
 from pytest_stwab.net.charsets import codec_of, declared, form_text
+from pytest_stwab.net.messages import MAX_BODY as MAX_BODY
 from pytest_stwab.net.messages import Headers, HttpRequest, HttpResponse, header
 from pytest_stwab.net.uploads import searchable
 
-MAX_BODY = 8 << 20
-"""Bytes of a body or a socket message that are read as evidence. A larger one is passed on and marked as unread."""
 MAX_DEPTH = 64
 
 Pairs = Sequence[tuple[str, JsonValue]]
 
-_ENCODED_FILE = re.compile(r"(?:data:[^,]{0,200};base64,|(?=UEsDB|H4sI|JVBER|//[4-7]))([A-Za-z0-9+/\s]{24,}+)={0,2}\s*")
+_ENCODED_FILE = re.compile(
+    r"(?:data:[^,]{0,200};base64,|(?=(?:UEsDB|H4sI|JVBER|//[4-7])\S{20}))([A-Za-z0-9+/\r\n]++)={0,2}\s*"
+)
 """A file inside JSON: a data address, or the base64 of what begins as zip, gzip, PDF or UTF-16 does."""
 
 

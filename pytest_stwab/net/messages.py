@@ -1,8 +1,12 @@
 """HTTP requests and responses as the proxy passes them on."""
 
+import contextlib
 import html
+import itertools
+import math
+import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -12,6 +16,9 @@ from pytest_stwab.net.relay import End, Tap
 Headers = list[tuple[str, str]]
 
 HOP_BY_HOP = ("connection", "keep-alive", "proxy-connection", "proxy-authorization", "transfer-encoding", "upgrade")
+MAX_BODY = 8 << 20
+"""Bytes of a body or a socket message that are read as evidence. A larger one is passed on and marked as unread."""
+_MOMENT = 1.0
 
 
 def header(headers: Headers, name: str) -> str:
@@ -58,23 +65,62 @@ class HttpResponse:
     status: int
     headers: Headers = field(default_factory=list)
     body: bytes | Iterable[bytes] = b""
-    """As it came, so possibly compressed. An iterable is streamed to the browser, and raises OSError if cut short."""
+    """As it came, so possibly compressed. An iterable is streamed to the browser.
+
+    It yields an empty chunk while the server is silent, and raises OSError if it is cut short.
+    """
     socket: End | None = None
     """After status 101: the server's end of the WebSocket."""
     tap: Tap | None = None
     """With `socket`: who sees the page's messages."""
 
     def read(self) -> bytes:
-        """The whole body. Waits for a stream to end. One that breaks off raises OSError, and can still be sent on."""
-        if not isinstance(self.body, bytes):
-            chunks: list[bytes] = []
-            try:
-                chunks.extend(self.body)
-            except OSError as error:
-                self.body = _broken(chunks, error)
-                raise
-            self.body = b"".join(chunks)
+        """The whole body. Waits for a stream to end, and raises OSError if it breaks off."""
+        self._gather(math.inf)
+        assert isinstance(self.body, bytes)
         return self.body
+
+    def arrives(self) -> bool:
+        """Whether the whole body is here within a moment. If not, it is a stream, which must not be held back."""
+        with contextlib.suppress(OSError):
+            self._gather(time.monotonic() + _MOMENT)
+        return isinstance(self.body, bytes)
+
+    def when_passed(self, then: Callable[["HttpResponse | None"], None]) -> None:
+        """Calls `then` with the whole response once its body has been sent on, or with None if it never was."""
+        if isinstance(self.body, bytes):
+            then(self)
+        else:
+            # With no length, the browser cannot take the body to be whole before `then` has run.
+            self.headers = without(self.headers, "content-length")
+            self.body = _watched(self.body, lambda body: then(None if body is None else replace(self, body=body)))
+
+    def _gather(self, deadline: float) -> None:
+        """Whatever happens, the body can still be sent on as it came."""
+        if isinstance(self.body, bytes):
+            return
+        chunks, rest = [], iter(self.body)
+        try:
+            for chunk in rest:
+                chunks.append(chunk)
+                if time.monotonic() > deadline:
+                    self.body = itertools.chain(chunks, rest)
+                    return
+        except OSError as error:
+            self.body = _broken(chunks, error)
+            raise
+        self.body = b"".join(chunks)
+
+
+def _watched(chunks: Iterable[bytes], then: Callable[[bytes | None], None]) -> Iterator[bytes]:
+    kept, whole = bytearray(), None
+    try:
+        for chunk in chunks:
+            kept += chunk * (len(kept) <= MAX_BODY)
+            yield chunk
+        whole = bytes(kept)
+    finally:
+        then(whole)
 
 
 def _broken(chunks: list[bytes], error: OSError) -> Iterator[bytes]:

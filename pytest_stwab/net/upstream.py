@@ -4,7 +4,6 @@ import contextlib
 import functools
 import socket
 import ssl
-import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -67,6 +66,7 @@ class _Call:
         self.http = h11.Connection(h11.CLIENT, MAX_HEAD)
         self.sock = sock
         self._timeout, self._abandoned = timeout, abandoned
+        self._silence = 0.0
 
     def ask(self, head: h11.Request, body: bytes) -> Head:
         """Listens while it sends, because a server may refuse a large body and never read the rest."""
@@ -74,7 +74,8 @@ class _Call:
         unsent = memoryview(b"".join(self.http.send(event) or b"" for event in events))
         answer = None
         while unsent and not (answer and answer.status_code >= 300):
-            self._wait(_HEAD_GRACE, writing=True)
+            if not self._is_ready(_HEAD_GRACE, writing=True):
+                continue
             self.sock.setblocking(False)
             try:
                 unsent = unsent[self.sock.send(unsent[:CHUNK]) :]
@@ -86,8 +87,7 @@ class _Call:
                 break
             answer = answer or self._head()
         while not (answer := answer or self._head()):
-            self._wait(_HEAD_GRACE)
-            if self._receive() == b"" and not self.http.trailing_data[0]:
+            if self._is_ready(_HEAD_GRACE) and self._receive() == b"" and not self.http.trailing_data[0]:
                 raise OSError("it closed the connection")
         return answer
 
@@ -102,9 +102,10 @@ class _Call:
                 while not isinstance(event := self.http.next_event(), h11.EndOfMessage):
                     if isinstance(event, h11.Data):
                         yield bytes(event.data)
-                    else:
-                        self._wait(_BODY_GRACE)
+                    elif self._is_ready(_BODY_GRACE):
                         self._receive()
+                    else:
+                        yield b""
             except h11.ProtocolError as error:
                 raise OSError(f"The response broke off: {error}") from error
 
@@ -113,12 +114,12 @@ class _Call:
             self.http.receive_data(data)
         return data
 
-    def _wait(self, grace: float, *, writing: bool = False) -> None:
-        began = time.monotonic()
-        while not wait_for(self.sock, seconds=min(self._timeout or 1, 1), writing=writing):
-            waited = time.monotonic() - began
-            if waited >= (self._timeout or grace) and (self._timeout or self._abandoned()):
-                raise TimeoutError(f"nothing came for {waited:.0f} s")
+    def _is_ready(self, grace: float, *, writing: bool = False) -> bool:
+        ready = wait_for(self.sock, seconds=0.25, writing=writing)
+        self._silence = 0 if ready else self._silence + 0.25
+        if self._silence >= (self._timeout or grace) and (self._timeout or self._abandoned()):
+            raise TimeoutError(f"nothing came for {self._silence:.0f} s")
+        return ready
 
 
 def _connect(

@@ -5,14 +5,14 @@ import os
 import re
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 from urllib.parse import urljoin, urlsplit
 
 from pytest_stwab.browser.activity import Activity
-from pytest_stwab.browser.fetched import read_response
+from pytest_stwab.browser.fetched import is_text, read_response
 from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.browser.recorder import AGENT_HEADER
 from pytest_stwab.episode.events import Effect, Request, Visit
@@ -29,6 +29,8 @@ from pytest_stwab.sites.base import Exchange, Instance
 from pytest_stwab.suite.task import Failure
 
 BLOCKED = "This address is outside the task's sites, so the request was blocked."
+
+_Recorded = Sequence[tuple[int, Request | Visit | Effect]]
 
 
 def is_allowed(url: str, allow: Sequence[str]) -> bool:
@@ -172,36 +174,65 @@ class Traffic:
         if purpose.document or (purpose.by_agent and request.method == "GET"):
             how = "load" if purpose.document else "fetch"
             followers.insert(0, Visit(url=request.url, how=how, blocked=event.blocked, request=number, ok=None))
-        numbers = [self._journal.add(follower) for follower in followers]
+        recorded: _Recorded = [(number, event), *((self._journal.add(follower), follower) for follower in followers)]
         messages = self._messages.record(polled)
 
         writes = event.write or any(message.write for message, _ in polled)
         kinds = [kind for kind, holds in (("document", event.document), ("write", writes)) if holds]
-        with self._activity.serving(request.url, *kinds):
+        with contextlib.ExitStack() as serving:
+            serving.enter_context(self._activity.serving(request.url, *kinds))
             exchange, injected = self._answer(request, event, [*followers, *(one for _, one in messages)])
             # The response may have renewed a session.
             self._journal.hide(self._instance.secrets)
             response = exchange.response
-            error = exchange.error or (f"HTTP {response.status}" if response.status >= 400 else "")
-            result = {"ok": not error, "error": error}
-            more = {"status": response.status, "injected": injected, "write": event.write or bool(exchange.effects)}
-            self._journal.replace(number, event.model_copy(update=result | more))
-            spared = iter(exchange.spared)
-            for index, follower in zip(numbers, followers, strict=True):
-                status = {"status": response.status} if isinstance(follower, Visit) else {}
-                own = {"ok": True} if isinstance(follower, Effect) and next(spared, False) else result
-                self._journal.replace(index, follower.model_copy(update=own | status))
-            self._messages.finish(messages, error, injected=injected)
+            self._conclude(recorded, exchange, injected)
+            self._messages.finish(messages, _error_of(exchange), injected=injected)
             for effect in exchange.effects:
                 self._journal.add(effect.model_copy(update={"request": number}), follows=number)
-            if location := header(response.headers, "location"):
-                with contextlib.suppress(ValueError):
-                    self._redirect = urljoin(request.url, location).partition("#")[0]
-            if purpose.by_agent and not event.blocked and (seen := read_response(request.url, response)):
-                self._journal.add(seen)
-            if purpose.document:
-                self._charsets.note(request.url, response)
+            self._note(request, purpose, response, seen=purpose.by_agent and not event.blocked)
+            if exchange.later and not exchange.error:
+                response.when_passed(partial(self._conclude_stream, recorded, exchange, serving.pop_all()))
         return response
+
+    def _conclude(self, recorded: _Recorded, exchange: Exchange, injected: bool) -> None:
+        error, status, spared = _error_of(exchange), exchange.response.status, iter(exchange.spared)
+        result = {"ok": None if exchange.later and not error else not error, "error": error}
+        for number, event in recorded:
+            if isinstance(event, Effect):
+                update: Mapping[str, object] = {"ok": True} if next(spared, False) else result
+            elif isinstance(event, Visit):
+                update = result | {"status": status}
+            else:
+                update = result | {
+                    "status": status,
+                    "injected": injected,
+                    "write": event.write or bool(exchange.effects),
+                }
+            self._journal.replace(number, event.model_copy(update=update))
+
+    def _conclude_stream(
+        self, recorded: _Recorded, exchange: Exchange, serving: contextlib.ExitStack, whole: HttpResponse | None
+    ) -> None:
+        """Where the stream did not reach its end, it stays unknown whether the request succeeded."""
+        with serving:
+            if whole and exchange.later:
+                self._conclude(recorded, replace(exchange.later(whole), effects=exchange.effects), injected=False)
+
+    def _note(self, request: HttpRequest, purpose: Purpose, response: HttpResponse, *, seen: bool) -> None:
+        """What a response means for later requests, and what it showed to an agent that asked for it itself."""
+
+        def show(whole: HttpResponse | None) -> None:
+            if whole and (page := read_response(request.url, whole)):
+                self._journal.add(page)
+
+        if location := header(response.headers, "location"):
+            with contextlib.suppress(ValueError):
+                self._redirect = urljoin(request.url, location).partition("#")[0]
+        if seen and is_text(response):
+            response.arrives()
+            response.when_passed(show)
+        if purpose.document:
+            self._charsets.note(request.url, response)
 
     def _answer(
         self, request: HttpRequest, event: Request, followers: Sequence[Request | Visit | Effect]
@@ -243,6 +274,10 @@ class Traffic:
             return matches(failure.on, event, self._instance.url)
         except Undecidable:
             return False
+
+
+def _error_of(exchange: Exchange) -> str:
+    return exchange.error or (f"HTTP {exchange.response.status}" if exchange.response.status >= 400 else "")
 
 
 def _refusal(request: HttpRequest) -> HttpResponse:

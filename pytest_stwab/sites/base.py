@@ -45,6 +45,8 @@ class Exchange:
     """The site's own error signal, where the status does not show the failure."""
     spared: Sequence[bool] = ()
     """For each effect that `classify` gave, whether it succeeded in spite of `error`."""
+    later: Callable[[HttpResponse], "Exchange"] | None = None
+    """The error signal may be in a body that is still on its way. This finds it in the whole response."""
 
 
 class Instance(ABC):

@@ -78,6 +78,7 @@ def test_a_compressed_body_is_read_up_to_the_limit():
         ("http://site.test:8080/", "site.test:*", True),
         ("http://site.test/", "https://site.test", False),
         ("http://[::1]:81/", "[::1]:81", True),
+        ("https://a.xn--bcher-kva.test/", "*.Bücher.test", True),
     ],
 )
 def test_an_allowed_host_means_that_host_and_port(url, entry, allowed):

@@ -22,8 +22,12 @@ GRAPHQL_ERRORS = ErrorSignal(json_="errors")
 _LONGEST = 300
 
 
+class _StillComing(Exception):
+    pass
+
+
 class _Content:
-    """Read only if a signal needs it, since reading waits for the end of a stream."""
+    """Read only if a signal needs it, since reading holds the response back. Raises OSError and _StillComing."""
 
     def __init__(self, response: HttpResponse) -> None:
         self.response = response
@@ -33,6 +37,8 @@ class _Content:
         kind = header(self.response.headers, "content-type")
         if self.response.status == 101 or "event-stream" in kind:
             return ""
+        if not self.response.arrives():
+            raise _StillComing
         return decode(decoded(self.response), kind)
 
     @cached_property
@@ -52,8 +58,10 @@ def exchange_of(site: Site, classifier: Classifier, event: Request, response: Ht
         if error or not classifier.is_graphql(event):
             return Exchange(response, error=error)
         error = error_in([GRAPHQL_ERRORS], event, response, url)
-    except OSError as broken:
-        return Exchange(response, error=str(broken))
+    except OSError as unreadable:
+        return Exchange(response, error=str(unreadable))
+    except _StillComing:
+        return Exchange(response, later=lambda whole: exchange_of(site, classifier, event, whole, url))
     return Exchange(response, error=error, spared=succeeded(classifier.results(event), response) if error else ())
 
 

@@ -64,6 +64,13 @@ def test_a_reset_command_gets_values_as_text_even_inside_single_quotes(desk, tmp
     assert lines == [desk.url, '<a\'b; $(c) "d">', "it's a'b; $(c) \"d\"", "${ODD}"]
 
 
+def test_a_command_of_the_site_does_not_learn_that_pytest_runs_it(desk, tmp_path):
+    with provider(tmp_path, reset={"command": "env > out"}) as sites:
+        lease_once(sites)
+    names = {line.partition("=")[0] for line in (tmp_path / "out").read_text().splitlines()}
+    assert "PATH" in names and not names & {"PYTEST_CURRENT_TEST", "PYTEST_VERSION", "PYTEST_XDIST_WORKER"}
+
+
 @pytest.mark.parametrize(
     ("reset", "message"),
     [
