@@ -18,7 +18,7 @@ from pytest_stwab.net.charsets import as_text as as_text
 from pytest_stwab.net.charsets import codec_of, declared, form_text
 from pytest_stwab.net.messages import MAX_BODY as MAX_BODY
 from pytest_stwab.net.messages import Headers, HttpRequest, HttpResponse, header
-from pytest_stwab.net.uploads import searchable
+from pytest_stwab.net.uploads import searchable, searchable_files
 
 MAX_DEPTH = 64
 
@@ -174,13 +174,9 @@ def _parts(body: bytes, boundary: str) -> list[tuple[Field | File, bytes]]:
 
 
 def _with_files(pairs: Pairs, files: Sequence[tuple[str, bytes]]) -> Content:
-    read, room = [], MAX_BODY
-    for name, data in files:
-        text, whole = searchable(data) if room > 0 else ("", False)
-        read.append((name, text[: max(room, 0)], whole and len(text) <= room))
-        room -= len(text)
-    unread = tuple(name for name, _, whole in read if not whole)
-    return Content(_group(pairs), "\n".join(text for _, text, _ in read if text), unread_files=unread)
+    read = list(searchable_files(data for _, data in files))
+    unread = tuple(name for (name, _), file in zip(files, read, strict=True) if not file.whole)
+    return Content(_group(pairs), "\n".join(file.text for file in read if file.text), unread_files=unread)
 
 
 def _group(pairs: Iterable[tuple[str, JsonValue]]) -> dict[str, JsonValue]:

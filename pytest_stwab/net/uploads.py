@@ -8,10 +8,13 @@ import lzma
 import re
 import zipfile
 import zlib
+from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple
 
+from pytest_stwab.net.messages import MAX_BODY
+
 MAX_UNPACKED = 32 << 20
-"""Bytes that the archives in one file may hold. What lies beyond is not searched."""
+"""Bytes that the archives in one request may hold. What lies beyond is not searched."""
 _MAX_NESTING = 3
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -44,7 +47,16 @@ class Searchable(NamedTuple):
 
 
 def searchable(data: bytes) -> Searchable:
-    return _Unpacker().read(data, _MAX_NESTING)
+    return next(searchable_files([data]))
+
+
+def searchable_files(files: Iterable[bytes]) -> Iterator[Searchable]:
+    """Those of one request, which share the limits."""
+    unpacker, room = _Unpacker(), MAX_BODY
+    for data in files:
+        text, whole = unpacker.read(data, _MAX_NESTING)
+        yield Searchable(text[:room], whole and len(text) <= room)
+        room = max(room - len(text), 0)
 
 
 class _Unpacker:
@@ -90,10 +102,14 @@ class _Unpacker:
 
 def _plain(data: bytes) -> Searchable:
     text = data.decode(next((codec for mark, codec in _MARKS.items() if data.startswith(mark)), "utf-8-sig"), "replace")
-    if not _NOT_TEXT.search(text) and not text.startswith("%PDF"):
+    if text.startswith("%PDF"):
+        return Searchable("", False)
+    if not _NOT_TEXT.search(text):
         return Searchable(text, True)
     # Without its NULs, the Latin text of UTF-16 that has no byte order mark can be found too.
-    return Searchable("\n".join(_RUN.findall(re.sub(r"(?<!\0)\0(?!\0)", "", text))), False)
+    runs = "\n".join(_RUN.findall(re.sub(r"(?<!\0)\0(?!\0)", "", text)))
+    # The few runs in a picture are chance, and a short secret could be among them by chance too.
+    return Searchable(runs if len(runs) > len(text) / 10 else "", False)
 
 
 def _without_markup(xml: str) -> str:

@@ -5,6 +5,7 @@ import gzip
 import io
 import itertools
 import json
+import random
 import struct
 import zipfile
 import zlib
@@ -87,6 +88,11 @@ def test_an_archive_is_unpacked_up_to_the_limit(monkeypatch):
     monkeypatch.setattr(uploads, "MAX_UNPACKED", 1000)
     assert uploads.searchable(zipped({"a": "a" * 600})).whole
     assert not uploads.searchable(zipped({"a": "a" * 600, "b": "b" * 600})).whole
+    assert [file.whole for file in uploads.searchable_files([zipped({"a": "a" * 600})] * 2)] == [True, False]
+
+
+def test_a_picture_gives_no_text_by_chance():
+    assert uploads.searchable(random.Random(1).randbytes(100_000)) == ("", False)
 
 
 @pytest.mark.parametrize(
