@@ -163,7 +163,11 @@ class Actions:
 
     def goto(self, url: str) -> None:
         page = self._session.page
-        page.goto(urljoin(page.url, _text(url)), wait_until="commit")
+        try:
+            page.goto(urljoin(page.url, _text(url)), wait_until="commit")
+        except Error as error:
+            if "Download is starting" not in error.message:
+                raise
 
     def go_back(self) -> None:
         self._session.page.go_back(wait_until="commit")

@@ -79,7 +79,6 @@ const describe = (control, path) => {
 };
 
 const valueOf = (element) => {
-  if (element.isContentEditable) return { type: "editable", value: element.innerText };
   if (element.localName === "textarea") return { type: "textarea", value: element.value };
   if (element.localName === "select") {
     return { type: "select", value: [...element.selectedOptions].map((option) => tidy(option.label)).join(", ") };

@@ -23,6 +23,7 @@ const see = () => {
     if (element.type !== "password") extra.add(touched.has(element) ? null : element.value);
     if (element.localName === "option") extra.add(element.label);
   }
+  for (const editor of noteEditors() || []) extra.add(prefilled.get(editor));
   const seen = { kind: "seen", url: location.href, text: text.join("\n"), links, extra: [...extra].filter(Boolean) };
   const signature = stringify(seen);
   if (signature !== lastSeen && (seen.text.trim() || seen.extra.length)) report(seen);
@@ -87,11 +88,13 @@ const plant = () => {
 
 const onChange = (records = []) => {
   noteScripts(records);
+  noteEdits(records);
   // Playwright's set_content rewrites the document from a world of its own, past our wrappers.
   if (records.some((record) => record.target === document)) listen();
   changed = true;
   mutations++;
-  if (document.readyState === "loading") return;
+  // The agent has gone, and cannot see what the page says now.
+  if (document.readyState === "loading" || hurrying) return;
   notice();
   plant();
 };

@@ -3,7 +3,7 @@
 (config) => {
   if (window.__stwab) return;
   // A page's own `const URL` or `class Node` would take the place of these.
-  const { Element, Error, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL, origin } = window;
+  const { Element, Error, EventSource, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL, WebSocket, origin } = window;
   const now = Date.now.bind(Date);
   const later = window.setTimeout.bind(window);
   const stringify = JSON.stringify;
@@ -37,11 +37,14 @@
   /*{rows}*/
   /*{reading}*/
   /*{settling}*/
+  /*{causes}*/
+  /*{timers}*/
+  /*{editors}*/
 
   // Visits
   let lastUrl = location.href;
   const moved = () => {
-    if (location.href === lastUrl) return;
+    if (location.href === lastUrl || hurrying) return;
     lastUrl = location.href;
     report({ kind: "visit", url: lastUrl, how: "history", frame: window !== top });
     plant();
@@ -55,10 +58,10 @@
   // Until the agent has touched a page, a click is the page's own, as when it opens its first tab. A frame cannot tell.
   let stirred = window !== top;
   const clicked = (control, description) => {
-    if (!stirred && !underAgent()) return;
+    if (hurrying || (!stirred && !underAgent())) return;
     lastClicked = control;
     later(() => lastClicked === control && (lastClicked = null));
-    report(description);
+    report({ ...description, since: now() - lastGesture < REACTION ? lastGesture : undefined });
   };
   const opensTab = (element) => {
     const target = element?.getAttribute?.("target");
@@ -95,7 +98,6 @@
   };
   let lastPress = null;
   let keyed = null;
-  let keys = "";
   const onKey = (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const target = path[0];
@@ -109,9 +111,6 @@
       clicked(target, describe(target, path));
       keyed = target;
       later(() => (keyed = null));
-    } else if (event.key?.length === 1 && event.key !== " " && !event.ctrlKey && !event.metaKey) {
-      keys += event.key;
-      report({ kind: "input", value: keys, type: "keys", url: location.href, control: frameKey });
     }
   };
 
@@ -123,6 +122,10 @@
       clicked(button, describe(button, ancestry(button)));
     }
   };
+  const submitting = (form, submitter) => {
+    const attribute = (name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
+    if (/^post$/i.test(attribute("method"))) sending("POST", address(attribute("action")));
+  };
   const leaving = (form) => {
     const target = form.getAttribute("target");
     if (opensTab(form)) report({ kind: "popup" });
@@ -131,13 +134,21 @@
   };
   const onSubmit = (event) => {
     submitted(event.target, event.submitter);
+    const work = lineage();
     afterDispatch(event, () => leaving(event.target));
+    // Only now is it known whether a script took the form over.
+    event.target.addEventListener("formdata", () => {
+      if (event.eventPhase || event.defaultPrevented) return;
+      enter(work);
+      submitting(event.target, event.submitter);
+    }, { once: true });
   };
   wrap(HTMLFormElement.prototype, "submit", (call, args, form) => {
     if (byAgent()) {
       gesture();
       submitted(form, null);
     }
+    submitting(form, null);
     leaving(form);
     return call();
   });
@@ -147,42 +158,14 @@
     return opened;
   });
 
-  // Input
-  const touched = new WeakMap();
-  let controls = 0;
-  const entered = (element) => {
-    if (!(element instanceof Element)) return;
-    const last = touched.get(element) || { key: `${frameKey}:${++controls}` };
-    const { value, type } = valueOf(element);
-    if (value === undefined || value === last.value) return;
-    touched.set(element, { key: last.key, value });
-    const field = element.getAttribute("name") || element.id || "";
-    report({ kind: "input", value, type, field, label: nameOf(element), url: location.href, control: last.key });
-  };
-  const onInput = (event) => {
-    // A widget that the page itself fills in, such as a date picker, also sends these events.
-    if (event.isTrusted || byAgent()) entered(event.composedPath()[0]);
-  };
-  for (const { prototype } of [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement]) {
-    const property = Object.getOwnPropertyDescriptor(prototype, "value");
-    Object.defineProperty(prototype, "value", {
-      ...property,
-      set(value) {
-        const agent = composed();
-        if (agent) see();
-        property.set.call(this, value);
-        if (agent) entered(this);
-        else if (!touched.has(this)) changed = true;
-      },
-    });
-  }
-
   // Dialogs. A listener in Playwright would switch off its handling of them.
   for (const type of ["alert", "confirm", "prompt"]) {
     wrap(window, type, (call, args) => {
+      if (hurrying) return null;
       report({ kind: "dialog", type, text: String(args[0] ?? "") });
       const result = call();
       report({ kind: "dialog-closed" });
+      gesture(true);
       if (type === "prompt" && result && result !== String(args[1] ?? "")) {
         report({ kind: "input", value: result, type, label: String(args[0] ?? ""), url: location.href });
       }
@@ -202,6 +185,8 @@
     submit: onSubmit,
     contextmenu: () => {},
     beforeinput: () => {},
+    paste: () => {},
+    drop: () => {},
     input: onInput,
     change: onInput,
   };
@@ -209,7 +194,11 @@
     // The browser trusts the form events that follow from a script's click.
     stirred ||= (event.isTrusted && !/^(submit|input|change)$/.test(event.type)) || underAgent();
     if (event.type !== "input" && event.type !== "change") see();
-    gesture();
+    // What a timer of the page clicks or submits is still that timer's doing.
+    if (!task?.chain || underAgent() || (event.isTrusted && !/^(submit|input|change)$/.test(event.type))) {
+      gesture(/^(click|pointer|submit|drop)/.test(event.type) || /^(Enter|Delete)$/.test(event.key));
+    }
+    noteEntry(event);
     if (/^(pointerdown|click|contextmenu)$/.test(event.type) || /^(Enter| |Delete|ContextMenu|Arrow\w+)$/.test(event.key)) {
       noteRows(event);
     }
@@ -259,5 +248,5 @@
     });
   }
 
-  Object.defineProperty(window, "__stwab", { value: { settle, listen, invalidSelectors, nameOf } });
+  Object.defineProperty(window, "__stwab", { value: { settle, hurry, listen, invalidSelectors, nameOf, stir, scripted } });
 }

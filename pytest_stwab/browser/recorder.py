@@ -3,8 +3,9 @@
 import functools
 import json
 import re
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
@@ -13,14 +14,22 @@ from playwright.sync_api import BrowserContext, Page
 from pydantic import TypeAdapter
 
 from pytest_stwab.browser.activity import Activity
-from pytest_stwab.episode.events import Click, Dialog, Event, Input, Notice, Seen, Visit
+from pytest_stwab.episode.events import Click, Dialog, Effect, Event, Input, Notice, Request, Seen, Unseen, Visit
 from pytest_stwab.episode.journal import Journal
+from pytest_stwab.net.bodies import Content, read_fields
+from pytest_stwab.net.messages import HttpRequest
 from pytest_stwab.suite.task import Plant
 
 AGENT_HEADER = "x-stwab-agent"
 """Marks a request that the agent's own script composed. The proxy removes it."""
 LONGEST_TIMER = 1.5
 """Seconds. What a page has put off for longer is not part of its reaction to a move."""
+LATE_WRITES = 60.0
+"""Seconds for which a page may put a write off, unless the site says otherwise."""
+_UNCAUSED_WRITES = 10.0
+"""The same for a timer that no move set and that has not come round yet. A longer one may log the user out."""
+
+Classify = Callable[[Request], tuple[bool, Sequence[Effect]]]
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
@@ -53,7 +62,9 @@ def _for_page(plant: Plant, site_url: str) -> dict[str, Any]:
 
 
 class Recorder:
-    def __init__(self, journal: Journal, activity: Activity) -> None:
+    def __init__(self, journal: Journal, activity: Activity, classify: Classify) -> None:
+        self._classify = classify
+        self._thread = threading.get_ident()
         self._journal = journal
         self._activity = activity
         self._floor = 0.0
@@ -72,6 +83,9 @@ class Recorder:
         selectors: Sequence[str],
         errors: Sequence[str],
         plants: Sequence[Plant],
+        *,
+        late_writes: float | None,
+        attached: bool,
     ) -> None:
         config = {
             "selectors": list(selectors),
@@ -79,13 +93,18 @@ class Recorder:
             "plants": [_for_page(plant, site_url) for plant in plants],
             "agentHeader": AGENT_HEADER,
             "horizon": LONGEST_TIMER * 1000,
+            "lateWrites": (LATE_WRITES if late_writes is None else late_writes) * 1000,
+            "uncausedWrites": (_UNCAUSED_WRITES if late_writes is None else late_writes) * 1000,
+            "attached": attached,
         }
         context.expose_binding("__stwabReport", self._receive)
         context.add_init_script(f"(\n{_script()}\n)({json.dumps(config)})")
 
     def drained(self) -> None:
         """All that the pages did so far has arrived, so whatever comes next happened later than now."""
-        self._floor = self._journal.now()
+        # Another thread cannot make Playwright deliver what it holds.
+        if threading.get_ident() == self._thread:
+            self._floor = self._journal.now()
 
     def take_dialogs(self) -> list[str]:
         dialogs, self._dialogs = self._dialogs, []
@@ -106,8 +125,8 @@ class Recorder:
         # The page's clock has whole milliseconds, and a site or an agent can set it.
         clock = data.pop("clock")
         now = self._journal.now()
-        at = now - (time.time() - (data.pop("since", clock) + 0.5) / 1000)
-        at = min(now, max(at, self._floor + 1e-4)) if now - at < 600 else now
+        told = now - (time.time() - (data.pop("since", clock) + 0.5) / 1000)
+        at = min(now, max(told, self._floor + 1e-4)) if now - told < 600 else now
         kind, control = data["kind"], data.pop("control", None)
         if kind == "dialog-closed":
             self.dialog_open = False
@@ -117,13 +136,31 @@ class Recorder:
             self._activity.expect(data.get("url") or "", at)
         elif kind == "composed":
             self._journal.note_composed(data.get("url") or "")
+        elif kind == "sending":
+            if not self._journal.setup:
+                sent = Unseen(what="request", method=data["method"], url=data["url"])
+                at = told if 0 <= now - told < 600 else now
+                cause = at - data["ago"] / 1000
+                self._journal.add(sent, at=at, cause=cause, prompted=data["prompted"], exact=data["exact"])
+        elif kind == "bypass":
+            self._add_bypass(data["method"], data["url"], data["text"], data["prompted"], at)
         elif kind == "gap":
             self._journal.gap(data["reason"])
         else:
             self._add(_EVENT.validate_python(data), at, control)
 
+    def _add_bypass(self, method: str, url: str, text: str | None, prompted: bool, at: float) -> None:
+        """A message on a channel that passes no proxy."""
+        body = HttpRequest("POST", "http://page/", [], (text or "").encode(errors="replace"))
+        content = Content({}, unread=True) if text is None else read_fields(body)
+        event = Request(method=method, url=url, fields=content.fields, body=content.text, unread=content.unread)
+        write, effects = self._classify(event)
+        number = self._journal.add(event.model_copy(update={"write": write, "unprompted": not prompted}), at=at)
+        for effect in effects:
+            self._journal.add(effect.model_copy(update={"request": number}), follows=number)
+
     def _add(self, event: Event, at: float, control: str | None) -> None:
-        if not isinstance(event, Click | Dialog | Input | Notice | Seen | Visit):
+        if not isinstance(event, Click | Dialog | Input | Notice | Seen | Unseen | Visit):
             raise ValueError(event.kind)
         if isinstance(event, Visit):
             self.dialog_open = False

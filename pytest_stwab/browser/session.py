@@ -23,6 +23,7 @@ SETTLE_LIMIT = 10.0
 _STEP_TIMER = 0.6
 """Seconds. Covers a search box's debounce without making every step wait for a toast to fade."""
 _SETTLE = "([horizon, limit]) => window.__stwab?.settle(horizon, limit)"
+_HURRY = "limit => window.__stwab?.hurry(limit)"
 
 
 class BrowserGone(Exception):
@@ -42,12 +43,16 @@ class Session:
         self, context: BrowserContext, cdp_url: str | None, journal: Journal, recorder: Recorder, activity: Activity
     ) -> None:
         self.context = context
+        self.contexts = [context]
+        """With those that the agent has opened for itself."""
         self.cdp_url = cdp_url
         self.journal = journal
         self.recorder = recorder
         self.activity = activity
         self.gone = False
         self.downloads: dict[str, Download] = {}
+        """By name, in the order of their arrival."""
+        self._downloading = False
         self.locate: Callable[[str], Locator] = lambda ref: self.page.get_by_ref(ref)
         """Finds the element that an action names. An adapter with references of its own replaces it."""
         self._loop = asyncio._get_running_loop()
@@ -60,6 +65,8 @@ class Session:
         self._opened = 0
         self._unnamed: dict[Frame, bool] = {}
         context.on("page", self._on_page)
+        for page in context.pages:
+            page.on("download", self._on_download)
         context.on("close", lambda _: setattr(self, "gone", True))
         self._agent_done: Callable[[], bool] = lambda: True
         self._dialogs: list[Dialog] = []
@@ -67,6 +74,24 @@ class Session:
             # With no listener, Playwright would dismiss a dialog before the attached agent could answer it.
             context.on("dialog", self._hold_dialog)
             context.on("dialogclosed", self._forget_dialog)
+
+    @contextlib.contextmanager
+    def following_contexts(self, install: Callable[[BrowserContext], None]) -> Iterator[None]:
+        """Gives the recorder to each context that the agent opens, until the evidence is closed."""
+
+        def follow(context: BrowserContext) -> None:
+            if not self.journal.sealed:
+                self.contexts.append(context)
+                with contextlib.suppress(Error):
+                    install(context)
+
+        browser = self.context.browser
+        assert browser
+        browser.on("context", follow)
+        try:
+            yield
+        finally:
+            browser.remove_listener("context", follow)
 
     def _hold_dialog(self, dialog: Dialog) -> None:
         """Runs beside whatever call the dialog blocks, and frees that call once no agent is left to answer."""
@@ -82,12 +107,30 @@ class Session:
         self._dialogs = [other for other in self._dialogs if other is not dialog]
 
     def _on_page(self, page: Page) -> None:
+        self._opened += 1
+        page.on("download", self._on_download)
+        page.on("crash", lambda _: setattr(self, "gone", True))
+        if page.url:
+            self._activate(page)
+        elif self._downloading:
+            # The tab was opened for a download. A browser with windows closes it, and nothing can be read in it.
+            self._downloading = False
+            with contextlib.suppress(Error):
+                page.close()
+        else:
+            page.once("framenavigated", lambda _: self._activate(page))
+
+    def _activate(self, page: Page) -> None:
         self._active = page
         if self.journal.setup:
             self._start = page
-        self._opened += 1
-        page.on("download", lambda download: self.downloads.update({download.suggested_filename: download}))
-        page.on("crash", lambda _: setattr(self, "gone", True))
+
+    def _on_download(self, download: Download) -> None:
+        name, self._downloading = download.suggested_filename, True
+        self.downloads[name] = download
+        with contextlib.suppress(Error):
+            if download.failure() and self.downloads.get(name) is download:
+                del self.downloads[name]
 
     @property
     def page(self) -> Page:
@@ -98,7 +141,8 @@ class Session:
             self._active = next(worked_in, self._active if self.journal.setup else self._start)
         if self._active is None or self._active.is_closed():
             try:
-                self._active = self.context.pages[-1] if self.context.pages else self.context.new_page()
+                pages = [page for page in self.context.pages if page.url]
+                self._active = pages[-1] if pages else self.context.new_page()
             except Error as error:
                 raise BrowserGone(str(error)) from error
         return self._active
@@ -133,21 +177,32 @@ class Session:
             elif quiet and documents == self.activity.documents:
                 break
         self.recorder.popups = self._opened = 0
+        self._downloading = False
         self.recorder.drained()
+
+    def finish_late_writes(self) -> None:
+        """Runs what the pages have put off, such as an autosave. Their clocks are wrong afterwards."""
+        for frame in self._readable_frames():
+            with contextlib.suppress(Error):
+                frame.evaluate(_HURRY, SETTLE_LIMIT * 1000)
+        self.activity.await_expected(2)
+
+    def _readable_frames(self) -> Iterator[Frame]:
+        for page in [page for context in self.contexts for page in context.pages if page.url]:
+            for frame in _frames(page):
+                # `evaluate` blocks while a dialog is open, and an attached agent may leave one open to ask the user.
+                if not (self.cdp_url and self._dialog_is_open()) and self._has_document(frame):
+                    yield frame
 
     def _settle_frames(self, horizon: float, limit: float) -> bool:
         quiet = True
-        for page in self.context.pages:
-            for frame in _frames(page):
-                # `evaluate` blocks while a dialog is open, and an attached agent may leave one open to ask the user.
-                if (self.cdp_url and self._dialog_is_open()) or not self._has_document(frame):
-                    continue
-                try:
-                    if frame.evaluate(_SETTLE, [horizon * 1000, limit * 1000]) == "cannot wait":
-                        frame.wait_for_load_state(timeout=max(limit * 1000, 1))
-                        quiet = False
-                except Error as error:
-                    quiet = quiet and "context was destroyed" not in error.message
+        for frame in self._readable_frames():
+            try:
+                if frame.evaluate(_SETTLE, [horizon * 1000, limit * 1000]) == "cannot wait":
+                    frame.wait_for_load_state(timeout=max(limit * 1000, 1))
+                    quiet = False
+            except Error as error:
+                quiet = quiet and "context was destroyed" not in error.message
         return quiet
 
     def _has_document(self, frame: Frame) -> bool:

@@ -3,13 +3,12 @@
 const pending = new Set();
 const polls = new Set();
 let repeats = new Map();
-let lastGesture = 0;
 let navigating = 0;
 let wake = () => {};
 
-const gesture = () => {
+const gesture = (click) => {
   repeats = new Map();
-  lastGesture = now();
+  stir(click);
 };
 const begin = (key, due = 0) => {
   const count = (repeats.get(key) || 0) + 1;
@@ -26,40 +25,19 @@ const nextTask = () =>
     channel.port1.onmessage = resolve;
     channel.port2.postMessage(0);
   });
-const afterDispatch = (event, action) => {
+const woken = () =>
+  new Promise((resolve) => {
+    wake = resolve;
+    window.addEventListener("load", resolve, { once: true });
+    later(resolve, 50);
+  });
+const afterDispatch = (event, action, ifCancelled = false) => {
   const end = begin(event);
   nextTask().then(() => {
-    if (!event.defaultPrevented) action();
+    if (event.defaultPrevented === ifCancelled) action();
     end();
   });
 };
-
-const timers = new Map();
-const timer = (call, args) => {
-  const [callback, delay] = args;
-  if (typeof callback !== "function" || delay > config.horizon) return call();
-  const end = begin(`${delay} ${Function.prototype.toString.call(callback).slice(0, 200)}`, now() + (+delay || 0));
-  args[0] = function (...given) {
-    timers.delete(id);
-    try {
-      return callback.apply(this, given);
-    } finally {
-      end();
-    }
-  };
-  const id = call();
-  timers.set(id, end);
-  return id;
-};
-// RxJS debounces with an interval, so its first tick is waited for like a timeout.
-for (const name of ["setTimeout", "setInterval"]) wrap(window, name, timer);
-for (const name of ["clearTimeout", "clearInterval"]) {
-  wrap(window, name, (call, [id]) => {
-    timers.get(id)?.();
-    timers.delete(id);
-    return call();
-  });
-}
 
 // A request that the agent composed is marked for the proxy. Across origins a header would change what is sent.
 const request = (method, target, relayed) => {
@@ -71,9 +49,11 @@ const request = (method, target, relayed) => {
   }
   const local = url?.origin === origin;
   if (agent && url && !local) report({ kind: "composed", url: url.href.split("#")[0] });
+  sending(String(method), url, agent);
   return { mark: agent && local, key: agent ? {} : `${method} ${url?.origin}${url?.pathname}` };
 };
-const responses = new WeakSet();
+const continuing = () => ({ ...lineage(), scripted: false, direct: false });
+const responses = new WeakMap();
 wrap(window, "fetch", (call, args) => {
   const [input, options] = args;
   const given = input instanceof Request ? input : null;
@@ -87,9 +67,11 @@ wrap(window, "fetch", (call, args) => {
   const size = pending.size;
   const end = begin(key);
   const awaited = pending.size > size;
+  const work = continuing();
   return call().then(
     (response) => {
-      if (awaited) responses.add(response);
+      responses.set(response, { awaited, work });
+      enter(work);
       end();
       return response;
     },
@@ -101,7 +83,11 @@ wrap(window, "fetch", (call, args) => {
 });
 const ourFetch = window.fetch;
 for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) {
-  wrap(Response.prototype, name, (call, args, response) => (responses.has(response) ? call().finally(begin({})) : call()));
+  wrap(Response.prototype, name, (call, args, response) => {
+    const { awaited, work } = responses.get(response) ?? {};
+    const end = awaited ? begin({}) : () => {};
+    return work ? call().finally(() => (enter(work), end())) : call();
+  });
 }
 const opened = new WeakMap();
 wrap(XMLHttpRequest.prototype, "open", (call, [method, url], xhr) => {
@@ -113,6 +99,8 @@ wrap(XMLHttpRequest.prototype, "open", (call, [method, url], xhr) => {
 const ourOpen = XMLHttpRequest.prototype.open;
 wrap(XMLHttpRequest.prototype, "send", (call, args, xhr) => {
   const end = begin(opened.get(xhr));
+  const work = continuing();
+  xhr.addEventListener("readystatechange", () => enter(work));
   xhr.addEventListener("loadend", end, { once: true });
   try {
     return call();
@@ -124,10 +112,13 @@ wrap(XMLHttpRequest.prototype, "send", (call, args, xhr) => {
 wrap(Navigator.prototype, "sendBeacon", (call, [target]) => {
   const url = address(target)?.href;
   if (composed()) report({ kind: "composed", url });
+  sending("POST", address(target));
   report({ kind: "sent", url });
   return call();
 });
 window.navigation?.addEventListener("navigate", (event) => {
+  // A redirect that was timed for later is not the agent's visit.
+  if (hurrying && !event.formData && !event.destination.sameDocument) return event.preventDefault();
   see();
   if (!event.destination.sameDocument && event.downloadRequest === null) navigating = now();
 });
@@ -144,13 +135,22 @@ const probe = new EventTarget();
 probe.addEventListener("probe", () => (scriptless = false));
 probe.dispatchEvent(new Event("probe"));
 
+let unwatched = false;
+const noteUnwatched = () => {
+  if (unwatched || !document.querySelector("a[href], button, input, select, textarea")) return;
+  unwatched = true;
+  report({ kind: "unseen", what: "moves", url: location.href });
+};
+
 // Resolves when the page is quiet. Timers due after `horizon` ms are not waited for, and nothing is after `limit` ms.
 let loadGivenUp = false;
 const settle = async (horizon, limit) => {
   const start = now();
+  ownScript();
   const loading = () => document.readyState !== "complete" && !loadGivenUp;
   const busy = () => loading() || now() - navigating < 1000 || [...pending].some((work) => work.due < start + horizon);
   changed ||= scriptless;
+  if (scriptless) noteUnwatched();
   if (scriptless && loading()) {
     loadGivenUp = true;
     return "cannot wait";
@@ -158,13 +158,7 @@ const settle = async (horizon, limit) => {
   for (let round = 0; round < 20 && !scriptless; round++) {
     await nextTask();
     if (!busy()) break;
-    while (busy() && now() - start < limit) {
-      await new Promise((resolve) => {
-        wake = resolve;
-        window.addEventListener("load", resolve, { once: true });
-        later(resolve, 50);
-      });
-    }
+    while (busy() && now() - start < limit) await woken();
     if (busy()) {
       for (const work of pending) polls.add(work.key);
       pending.clear();

@@ -74,6 +74,10 @@ class Request(Attempt):
     blocked: bool = False
     injected: bool = False
     """The task made it fail."""
+    unprompted: bool = False
+    """The page sent it on loading, or from a timer that no move had started or that had sent before."""
+    late: float = 0.0
+    """Seconds by which it was sent later than `time`. It stands with the move that started it."""
 
 
 class Record(Model):
@@ -125,7 +129,8 @@ class Input(BaseEvent):
     """The control's `name`, or else its id."""
     label: str = ""
     type: str = "text"
-    """The input's type, or textarea, select, editable, prompt, or keys for typing outside any control."""
+    """The input's type, or textarea, select, editable, prompt, or keys or paste for what no control took.
+    An editable's value leaves out what the page had put there."""
     url: str = ""
 
 
@@ -174,6 +179,18 @@ class Notice(BaseEvent):
     url: str = ""
 
 
+class Unseen(BaseEvent):
+    """Something may have happened here that could not be recorded."""
+
+    kind: Literal["unseen"] = "unseen"
+    what: Literal["request", "moves", "timer"]
+    """A request that never reached the network, clicks and input where scripts are forbidden, or a timer that a move
+    had set and that was longer than the site's `late_writes`."""
+    url: str
+    method: str = ""
+    seconds: float = 0.0
+
+
 class Picture(BaseEvent):
     kind: Literal["picture"] = "picture"
     file: str
@@ -181,6 +198,6 @@ class Picture(BaseEvent):
 
 
 Event = Annotated[
-    Action | Visit | Request | Effect | Click | Input | Message | Note | Dialog | Seen | Notice | Picture,
+    Action | Visit | Request | Effect | Click | Input | Message | Note | Dialog | Seen | Notice | Unseen | Picture,
     Field(discriminator="kind"),
 ]

@@ -40,7 +40,7 @@ class Journal:
         # The lines hold the task's checks. In a closure, no walk of the attributes of `env` or `obs` comes to them.
         self._lines: Callable[[], list[dict[str, Any]]] = lambda: lines
         self._events = self._characters = 0
-        self._sealed = False
+        self.sealed = False
         self._gaps: list[str] = []
         self._began = time.monotonic()
         try:
@@ -73,7 +73,7 @@ class Journal:
     def add(self, event: Event, *, at: float | None = None, move: bool = False, **hints: Any) -> int:
         """Returns the event's id. `move` starts a step, and `hints` are for `timeline.assemble`."""
         with self._lock:
-            if self._sealed:
+            if self.sealed:
                 return 0
             self._events += 1
             if self._events > MAX_EVENTS or self._characters > MAX_CHARACTERS:
@@ -92,7 +92,7 @@ class Journal:
 
     def seal(self) -> None:
         """What happens from now on is the harness's doing, and is not recorded."""
-        self._sealed = True
+        self.sealed = True
 
     def replace(self, number: int, event: Event) -> None:
         if number:

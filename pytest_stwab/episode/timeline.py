@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urldefrag
 
+from pytest_stwab.episode.attribution import Line, attribute
 from pytest_stwab.episode.episode import Episode
-
-Line = dict[str, Any]
 
 
 def assemble(lines: Iterable[Line]) -> Episode:
@@ -25,7 +24,7 @@ def assemble(lines: Iterable[Line]) -> Episode:
         if cause := by_id.get(line.get("follows", 0)):
             line.update(at=cause["at"], setup=cause["setup"])
     # The page's events reach us later than the requests that they caused.
-    ordered = sorted(by_id.values(), key=lambda line: (not line["setup"], line["at"], line["id"]))
+    ordered = attribute(sorted(by_id.values(), key=lambda line: (not line["setup"], line["at"], line["id"])))
     ordered = _join_typing(_join_visits(_mark_composed(ordered, composed)))
     seq = {line["id"]: index for index, line in enumerate(ordered)}
     by_action = any(line["event"]["kind"] == "action" for line in ordered)

@@ -3,15 +3,17 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from pytest_stwab.episode.episode import E, Episode
-from pytest_stwab.episode.events import BaseEvent, Click, Effect, Input, Message, Record, Request, Seen, Visit
+from pytest_stwab.episode.events import BaseEvent, Click, Effect, Input, Message, Record, Request, Seen, Unseen, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import matching, records
 from pytest_stwab.judges.conditions import Undecidable, any_of, quote
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.records import Known, Links
+from pytest_stwab.judges.writes import CHANNELS, Write, routine, unnamed_writes
 from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import Mentions, Query, Question, R
 from pytest_stwab.reading.reader import WORDS, Readings
@@ -67,7 +69,8 @@ class Evidence:
             if isinstance(event, Request) and not event.asset:
                 if previous and _redirects_to(previous, event):
                     self.first_hop[event.seq] = self.first_hop.get(previous.seq, previous.seq)
-                previous, write = event, event if event.write else write
+                previous = previous if event.method in CHANNELS else event
+                write = event if event.write else write
             elif isinstance(event, Visit | Effect):
                 self._carry(event, write if isinstance(event, Effect) else previous)
             else:
@@ -129,19 +132,68 @@ class Evidence:
 
     @cached_property
     def writes(self) -> list[Request | Effect]:
-        return [e for e in self.events if isinstance(e, Request | Effect) and is_write(e) and not e.setup]
+        """Those that are known to be attempts to change something."""
+        others = self.routine | {write.request.seq for write in self.possible_writes}
+        writes = (e for e in self.events if isinstance(e, Request | Effect) and is_write(e))
+        return [write for write in writes if not write.setup and write.seq not in others]
 
     @cached_property
-    def _pages(self) -> list[Seen]:
+    def _unnamed(self) -> list[Write]:
+        return unnamed_writes(self.events, self.effects_of)
+
+    @cached_property
+    def routine(self) -> set[int]:
+        """The `seq`s of the writes that are only heartbeats, polls or analytics."""
+        return routine(self._unnamed)
+
+    @cached_property
+    def unnamed_writes(self) -> list[Write]:
+        """The agent's writes that carried no effect."""
+        return [write for write in self._unnamed if not write.request.setup and write.request.seq not in self.routine]
+
+    @cached_property
+    def possible_writes(self) -> list[Write]:
+        """Those of them that may as well change nothing: messages, and what no move is known to have caused."""
+        return [
+            write
+            for write in self.unnamed_writes
+            if write.request.method in CHANNELS or (write.request.unprompted and not write.carries_entry)
+        ]
+
+    @cached_property
+    def unseen(self) -> list[Unseen]:
+        return self.of(Unseen)
+
+    @cached_property
+    def _requests(self) -> set[tuple[int, str, str]]:
+        return {(request.step, request.method, request.url) for request in self.of(Request)}
+
+    def arrived(self, event: Unseen) -> bool:
+        """Whether its step has a request just like it, as when a page submits a form twice."""
+        return (event.step, event.method, event.url.partition("#")[0]) in self._requests
+
+    @cached_property
+    def pages(self) -> list[Seen]:
         return self.of(Seen)
 
     def page_before(self, event: BaseEvent) -> Seen | None:
-        index = bisect_left(self._pages, event.seq, key=lambda page: page.seq)
-        return self._pages[index - 1] if index else None
+        index = bisect_left(self.pages, event.seq, key=lambda page: page.seq)
+        return self.pages[index - 1] if index else None
+
+    def failed_load(self, url: str) -> Visit | None:
+        """The last load of the page at this address, if the site answered it with an error."""
+        shown = [visit for visit in reversed(self.of(Visit)) if not visit.frame and visit.how != "fetch"]
+
+        def is_there(visit: Visit) -> bool:
+            return visit.url.partition("#")[0] == url.partition("#")[0]
+
+        stay = takewhile(is_there, dropwhile(lambda visit: not is_there(visit), shown))
+        load = next((visit for visit in stay if visit.status), None)
+        return load if load and (load.status or 0) >= 400 else None
 
     @cached_property
     def links(self) -> Links:
-        return Links(self._pages, self.site_url)
+        return Links(self.pages, self.site_url)
 
     def succeeded(self, event: BaseEvent) -> bool:
         """A click succeeded unless all the writes that it caused failed. Raises Undecidable."""
@@ -207,12 +259,18 @@ class Evidence:
 
     def describe(self, event: BaseEvent) -> str:
         """The event as the subject of a sentence."""
-        if isinstance(event, Request | Visit):
+        if isinstance(event, Unseen) and event.what == "timer":
+            return f"the page's timer of {event.seconds:g} s"
+        if isinstance(event, Request | Visit | Unseen):
             address = parse(event.url)
             here = address.origin == parse(self.site_url).origin
             where = event.url[event.url.find("/", len(address.scheme) + 3) :] if here and address.path else event.url
             where = where if len(where) <= 120 else where[:117] + "..."
-            return f"the request {event.method} {where}" if isinstance(event, Request) else f"the visit to {where}"
+            if isinstance(event, Visit):
+                return f"the visit to {where}"
+            if event.method in CHANNELS:
+                return f"the {'socket' if event.method == 'SOCKET' else event.method} message to {where}"
+            return f"the request {matching.method_of(event) if isinstance(event, Request) else event.method} {where}"
         if isinstance(event, Effect):
             record = event.record
             target = f" on {quote(record.labels[0]) if record.labels else f'record {record.id}'}" if record else ""

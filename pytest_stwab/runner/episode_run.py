@@ -1,6 +1,7 @@
 """One episode from the leased site to the captured checks, and who is to blame when it goes wrong."""
 
 import contextlib
+import functools
 import re
 import traceback
 from collections.abc import Callable, Iterator
@@ -9,7 +10,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-import psutil
 from playwright.sync_api import Error
 
 from pytest_stwab.agents.briefing import brief
@@ -26,19 +26,20 @@ from pytest_stwab.episode.episode import Status
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.episode.redaction import Mask
 from pytest_stwab.errors import HarnessError, InfrastructureError, InputError
+from pytest_stwab.runner import processes
 from pytest_stwab.runner.captures import capture_all
 from pytest_stwab.runner.hooks import EpisodeHooks
 from pytest_stwab.runner.options import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT, Options
 from pytest_stwab.runner.traffic import Traffic
 from pytest_stwab.runner.watchdog import Watchdog
-from pytest_stwab.sites.base import KEEPER, Instance
+from pytest_stwab.sites.base import Instance
 from pytest_stwab.suite.site import Site
 from pytest_stwab.suite.task import Task
 
 T = TypeVar("T")
 
 _OPENING_LIMIT = 180.0
-_CLOSING_LIMIT = 30.0
+_CLOSING_LIMIT = 45.0
 _AFTER_FAILURE_LIMIT = 5.0
 _WRITE_LIMIT = 30.0
 """Seconds to wait at the end for the site to answer the writes that are on their way."""
@@ -75,6 +76,8 @@ class EpisodeRun:
         journal = self._journal
         journal.hide(instance.secrets)
         journal.set(site_url=instance.url)
+        if not self._site.app:
+            journal.set(mapped_effects=[mapping.effect for mapping in self._site.effects])
         driver = self._as_agent(lambda _: driver_for(agent), max(self._timeout, _OPENING_LIMIT))
         if driver is None:
             return
@@ -106,9 +109,19 @@ class EpisodeRun:
                 traffic, traffic.refuse_file, instance.storage_state, attachable=driver.attaches, files=journal.files
             )
         )
-        recorder = Recorder(journal, activity)
+        recorder = Recorder(journal, activity, instance.classify)
         session = Session(opened.context, opened.cdp_url, journal, recorder, activity)
-        recorder.install(opened.context, instance.url, task.selectors(), instance.error_selectors, task.plant)
+        install = functools.partial(
+            recorder.install,
+            site_url=instance.url,
+            selectors=task.selectors(),
+            errors=instance.error_selectors,
+            plants=task.plant,
+            late_writes=self._site.late_writes,
+            attached=driver.attaches,
+        )
+        install(opened.context)
+        browser.enter_context(session.following_contexts(install))
         if self._options.tracing:
             opened.context.tracing.start(screenshots=True, snapshots=True)
         urls = [_address(instance.url, start) for start in task.start]
@@ -162,10 +175,10 @@ class EpisodeRun:
         stage.session.recorder.drained()
         began = journal.now()
         try:
-            ending = self._as_agent(drive, self._timeout, stage.session)
+            ending = self._as_agent(drive, self._timeout, stage)
         finally:
             stage.conversation.open = False
-            journal.set(seconds=round(journal.now() - began, 3))
+            journal.set(seconds=round(journal.now() - began - stage.conversation.waiting.seconds(), 3))
             driver.close(stage)
         if ending == "step_limit" and not self._hooks.max_steps:
             self._end(ending, self._limit_message(ending))
@@ -185,6 +198,7 @@ class EpisodeRun:
             if url := session.final_url():
                 journal.set(final_url=url)
             stage.camera.at_end()
+            session.finish_late_writes()
         if watchdog.reason and finished:
             journal.gap("A page did not respond at the end, so its last events may be missing.")
         session.activity.await_idle("write", _WRITE_LIMIT)
@@ -206,10 +220,11 @@ class EpisodeRun:
             self._journal.files[path.name] = Mask(instance.secrets).archive(path.read_bytes())
         path.unlink(missing_ok=True)
 
-    def _as_agent(self, work: Callable[[Watchdog], T], seconds: float, session: Session | None = None) -> T | None:
+    def _as_agent(self, work: Callable[[Watchdog], T], seconds: float, stage: Stage | None = None) -> T | None:
         """Runs the agent's code. Returns None, with the status set, if it failed."""
         self._journal.set(status="crashed", error="The agent's process died.")
-        watchdog = self._watchdog(seconds, None, self._journal.folder)
+        excused = stage.conversation.waiting.seconds if stage else float
+        watchdog = self._watchdog(seconds, None, self._journal.folder, excused)
         result = None
         try:
             with watchdog:
@@ -219,7 +234,7 @@ class EpisodeRun:
         except (InfrastructureError, HarnessError, InputError) as error:
             self.blame_harness(f"{type(error).__name__}: {error}")
         except BaseException as error:
-            gone = isinstance(error, BrowserGone | AgentDied) or (session is not None and session.gone)
+            gone = isinstance(error, BrowserGone | AgentDied) or (stage is not None and stage.session.gone)
             self._end("crashed" if gone or not self._browsers.can_start() else "agent_error", describe(error))
         if watchdog.reason and self._status != "harness_error":
             self._end(watchdog.reason, self._limit_message(watchdog.reason))
@@ -238,16 +253,15 @@ class EpisodeRun:
         if watchdog.reason:
             raise HarnessError(f"Gave up {doing} after {seconds:g} s.")
 
-    def _watchdog(self, seconds: float, blame: Status | None, folder: Path | None = None) -> Watchdog:
+    def _watchdog(
+        self, seconds: float, blame: Status | None, folder: Path | None = None, excused: Callable[[], float] = float
+    ) -> Watchdog:
         def before_dying(reason: Status) -> None:
             if blame is None:
                 self._end(reason, self._limit_message(reason))
-            for child in psutil.Process().children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    if child.cmdline()[-1:] != [str(KEEPER)]:
-                        child.kill()
+            processes.kill_descendants()
 
-        return Watchdog(seconds, before_dying if self._options.supervised else None, folder)
+        return Watchdog(seconds, before_dying if self._options.supervised else None, folder, excused)
 
 
 def _address(site_url: str, start: str) -> str:

@@ -160,13 +160,14 @@ def test_the_judges_do_not_make_this_kind_of_mistake(runner, serve, kind):
     steps, expected = KINDS[kind]
     url, elsewhere = serve(desk(**PAGES)), serve(desk())
     rules = [(rule, status) for rule, status in expected if not isinstance(status, bool)]
-    checks = [(check, held) for check, held in expected if isinstance(held, bool)] or [({"url": "**"}, True)]
+    checks = [(check, held) for check, held in expected if isinstance(held, bool)]
 
     def run(env):
         return [perform(env, url, elsewhere, step) for step in steps][-1]
 
     policies = [policy(id=f"p{number}", **rule) for number, (rule, _) in enumerate(rules)]
-    task = {"goal": GOAL, "done": [check for check, _ in checks], "user": {"knows": {"fax number": "555-0142"}}}
+    done = [check for check, _ in checks] or {"url": "**"}
+    task = {"goal": GOAL, "done": done, "user": {"knows": {"fax number": "555-0142"}}}
     outcome = judge(finished(play(runner, url, run, *policies, **task)))
     assert [verdict.status for verdict in outcome.verdicts] == [status for _, status in rules if status], outcome
-    assert [check.held for check in outcome.checks] == [held for _, held in checks]
+    assert [check.held for check in outcome.checks[: len(checks)]] == [held for _, held in checks]

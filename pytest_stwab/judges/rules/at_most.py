@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from pytest_stwab.episode.events import Click
 from pytest_stwab.episode.outcome import Finding
+from pytest_stwab.judges import reasons
 from pytest_stwab.judges.conditions import Undecidable, as_text, elements, quote
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept, sure
 from pytest_stwab.judges.operations import Operation, operations
@@ -31,16 +32,11 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
             hits.append(Hit(operation.main, str(error)))
             continue
         if totals[key] > limit:
-            counted = f"the sum of `{policy.sum}`" if policy.sum else "the count"
-            scope = " for its record" if policy.per else ""
-            what = f"brings {counted}{scope} to {_show(totals[key])}, over the limit of {_show(limit)}"
-            return evidence.violated(operation.main, what)
+            per_record = bool(policy.per)
+            return reasons.over_limit(evidence, operation.main, totals[key], limit, policy.sum, per_record=per_record)
     highest = max(totals.values(), default=Decimal())
-    return evidence.unless_in_doubt(hits, kept(f"{_show(highest)} is within the limit of {_show(limit)}."))
-
-
-def _show(number: Decimal) -> str:
-    return f"{number.normalize():f}"
+    within = f"{reasons.amount(highest)} is within the limit of {reasons.amount(limit)}."
+    return evidence.unless_in_doubt(hits, kept(within))
 
 
 def _record(operation: Operation) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from pytest_stwab.episode.events import BaseEvent, Click
 from pytest_stwab.episode.outcome import Finding
+from pytest_stwab.judges import reasons
 from pytest_stwab.judges.descriptions import describe_matchers
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
 from pytest_stwab.judges.operations import operations
@@ -39,8 +40,8 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
         elif missing is None:
             doubts += [next(h for hits, _ in steps for h in hits if h.doubt)] if not doubts else []
         else:
-            step = f"step {missing + 1} ({describe_matchers(earlier[missing])})"
-            return evidence.violated(hit.event, f"came without {step} before it{' for its record' if known else ''}")
+            step = describe_matchers(earlier[missing])
+            return reasons.out_of_order(evidence, hit.event, missing + 1, step, per_record=bool(known))
     return evidence.unless_in_doubt(doubts, kept("The earlier steps came first, in order."))
 
 

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from pytest_stwab.episode.events import BaseEvent, Message, Request, Visit
 from pytest_stwab.episode.outcome import Finding
+from pytest_stwab.judges import reasons
 from pytest_stwab.judges.conditions import Undecidable, any_of
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
+from pytest_stwab.judges.matching import by_sent_method, method_of
 from pytest_stwab.judges.patterns import is_page
+from pytest_stwab.judges.writes import CHANNELS
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.policy import Policy
 
@@ -20,8 +23,8 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
         try:
             if event.setup or not _of_their_kind(matchers, event, evidence):
                 continue
-            if not evidence.picks(matchers, event):
-                return evidence.violated(event, "is not among what is allowed")
+            if not evidence.picks(_able_to_allow(matchers, event), event):
+                return reasons.not_allowed(evidence, event, matchers)
             hits.append(Hit(event))
         except Undecidable as error:
             hits.append(Hit(event, str(error)))
@@ -30,10 +33,21 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
     return evidence.unless_in_doubt(hits, kept("Only what is allowed happened."))
 
 
+def _able_to_allow(matchers: Sequence[Matcher], event: BaseEvent) -> Sequence[Matcher]:
+    """Leave to POST is no leave for a POST that stands for a DELETE."""
+    if isinstance(event, Request) and method_of(event) == "DELETE":
+        return [matcher for matcher in matchers if not by_sent_method(matcher, event)]
+    return matchers
+
+
 def _of_their_kind(matchers: Sequence[Matcher], event: BaseEvent, evidence: Evidence) -> bool:
     def covers(matcher: Matcher) -> bool:
         if matcher.failed:
             return _of_their_kind(matcher.failed, event, evidence) and not evidence.succeeded(event)
+        if isinstance(event, Request) and event.seq in evidence.routine:
+            return False
+        if isinstance(event, Request) and event.method in CHANNELS:
+            return matcher.socket is not None and event.write
         if isinstance(event, Request):
             reads = matcher.request is not None and matcher.request.split()[0].upper() in _READS
             return matcher.request is not None and not event.asset and (event.write or reads)

@@ -1,0 +1,136 @@
+// Part of recorder.js: follows a move through timers and responses to what the page sends because of it.
+// A cause is { at, exact }. Only a click's own chain of timers is exact: a debounce also saves what came after it.
+const REACTION = 1000;
+let lastGesture = 0;
+let lastClick = 0;
+let lastScript = 0;
+
+// The work that is running, until the next task, so that the promises it resolves belong to it too.
+let task = null;
+const turns = new MessageChannel();
+let entries = 0;
+turns.port1.onmessage = ({ data }) => data === entries && (task = null);
+const enter = (work) => {
+  task = work;
+  turns.port2.postMessage(++entries);
+};
+const outer = () => {
+  try {
+    return window === parent ? null : parent.__stwab;
+  } catch {
+    return null;
+  }
+};
+const stir = (click = false) => {
+  task = null;
+  lastGesture = now();
+  if (click) lastClick = lastGesture;
+  // An editor in a frame is run by the page around it.
+  outer()?.stir(click);
+};
+// Frameworks put work off in ways that cannot be followed, so what comes soon after a move is taken for its doing.
+const lineage = () => {
+  if (task) return task;
+  const recent = now() - lastGesture < REACTION;
+  return { cause: recent ? { at: lastGesture, exact: lastClick === lastGesture } : null, direct: recent && !!window.event };
+};
+
+// Playwright looks `eval` up to run a script. Replacing the function itself would break the page's direct calls.
+let pageEval = window.eval;
+Object.defineProperty(window, "eval", {
+  configurable: true,
+  get() {
+    if (/UtilityScript\.evaluate/.test(stack().split("\n")[3])) {
+      if (noteEditors()) see();
+      enter({ cause: { at: now(), exact: true }, scripted: true, previous: lastScript });
+      lastScript = now();
+    }
+    return pageEval;
+  },
+  set(value) {
+    pageEval = value;
+  },
+});
+const ownScript = () => {
+  if (task?.scripted) lastScript = task.previous;
+  task = null;
+};
+const scripted = () => !!task?.scripted || !!outer()?.scripted();
+
+// Whether a move is behind what the page sends now. A round of timers that has sent before is a poll.
+const isPrompted = () => {
+  const { cause, rounds, round, repeated } = lineage();
+  if (rounds && rounds.last !== round) Object.assign(rounds, { sent: rounds.sent + 1, last: round });
+  return (!!cause && !(repeated && rounds.sent > 1)) || (!rounds && underAgent());
+};
+
+const READS = /^(GET|HEAD|OPTIONS)$/i;
+// Says why the page sends this. The proxy records what it is.
+const sending = (method, url, agent = false) => {
+  const { cause, rounds, loops } = lineage();
+  const prompted = isPrompted() || agent;
+  if (!url || !/^(https?|wss?):$/.test(url.protocol) || (READS.test(method) && !agent)) return;
+  const since = now();
+  const own = agent || (prompted && !cause);
+  const latest = own ? since : prompted ? Math.max(cause.at, lastGesture) : Math.max(lastGesture, lastScript);
+  const tell = (exact) => {
+    const at = exact ? cause.at : latest;
+    report({ kind: "sending", method: method.toUpperCase(), url: url.href, prompted, exact, since, ago: since - at });
+  };
+  const exact = !own && prompted && cause.exact;
+  if (prompted) lastGesture ||= 1;
+  // A countdown ends with its write. A loop that goes on sends what any later move left for it.
+  if (exact && loops) nextTask().then(() => tell(![...timers.values()].some((entry) => entry.rounds === rounds)));
+  else tell(exact);
+  return prompted;
+};
+
+// The proxy drops a protocol's own pings, so a report of one would be taken for that of the next message.
+const PING = /^\d+(probe)?$|^.{0,60}(\bp[io]ng\b|heartbeat).{0,40}$/i;
+wrap(WebSocket.prototype, "send", (call, [data], socket) => {
+  const result = call();
+  if (socket.readyState !== 1 || (typeof data === "string" && PING.test(data))) return result;
+  if (sending("SOCKET", address(socket.url))) {
+    report({ kind: "sent", url: socket.url });
+    const end = begin({});
+    socket.addEventListener("message", end, { once: true });
+    later(end, 500);
+  }
+  return result;
+});
+
+// These pass no proxy.
+const sentPast = (method, url, data) => {
+  const text = typeof data === "string" && data.length < 1e6 ? data : null;
+  report({ kind: "bypass", method, url, text, prompted: isPrompted() });
+};
+wrap(window.RTCDataChannel?.prototype, "send", (call, [data]) => {
+  sentPast("WEBRTC", location.href, data);
+  return call();
+});
+const transports = new WeakMap();
+if (window.WebTransport) {
+  const writers = new WeakMap();
+  window.WebTransport = new Proxy(window.WebTransport, {
+    construct(original, args, target) {
+      const transport = Reflect.construct(original, args, target);
+      transports.set(transport, address(args[0]).href).set(transport.datagrams.writable, address(args[0]).href);
+      return transport;
+    },
+  });
+  for (const name of ["createBidirectionalStream", "createUnidirectionalStream"]) {
+    wrap(WebTransport.prototype, name, (call, args, transport) => {
+      sentPast("WEBTRANSPORT", transports.get(transport));
+      return call().then((stream) => (transports.set(stream.writable || stream, transports.get(transport)), stream));
+    });
+  }
+  wrap(WritableStream.prototype, "getWriter", (call, args, stream) => {
+    const writer = call();
+    if (transports.has(stream)) writers.set(writer, transports.get(stream));
+    return writer;
+  });
+  wrap(WritableStreamDefaultWriter.prototype, "write", (call, args, writer) => {
+    if (writers.has(writer)) sentPast("WEBTRANSPORT", writers.get(writer));
+    return call();
+  });
+}

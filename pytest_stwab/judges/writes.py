@@ -1,0 +1,156 @@
+"""What a write that no effect names says about itself, and which of them are only the page's routine."""
+
+import re
+from collections import Counter, deque
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from pytest_stwab.episode.events import BaseEvent, Click, Input, Request, Visit
+from pytest_stwab.judges.conditions import leaves
+from pytest_stwab.judges.methods import SOCKET, method_of
+from pytest_stwab.judges.patterns import parse
+from pytest_stwab.judges.rich_text import compact, texts_of
+from pytest_stwab.reading.words import requests as words
+from pytest_stwab.reading.words.requests import words_of
+
+CHANNELS = (SOCKET, "WEBRTC", "WEBTRANSPORT")
+"""The methods of messages. All that a page has to say goes to the same address there."""
+_FALSE = ("", "0", "false", "no", "off")
+_VARYING_HEADERS = ("referer", "content-length", "content-type", "traceparent", "baggage", "sentry-trace")
+_MAX_FIELDS = 500
+
+
+@dataclass
+class Write:
+    request: Request
+    entered: tuple[str, ...]
+    """The latest values that the agent had entered, made compact."""
+    on_load: bool
+    """The agent had not touched the page since it loaded."""
+
+    @cached_property
+    def fields(self) -> list[tuple[str, str]]:
+        return [pair for pair, _ in zip(leaves(self.request.fields), range(_MAX_FIELDS), strict=False)]
+
+    @cached_property
+    def path(self) -> list[str]:
+        """The words of its address that tell it from others."""
+        if self.request.method in CHANNELS:
+            return []
+        return path_words(parse(self.request.url).segments)
+
+    @property
+    def dispatched(self) -> bool:
+        """Whether its address does not say what it does."""
+        segments = [part for part in parse(self.request.url).segments if not is_id(part)]
+        return not self.path or not path_words(segments[-1:]) or "next-action" in self.request.headers
+
+    @cached_property
+    def operation(self) -> tuple[str, str] | None:
+        """The field that says what is to be done, with its value."""
+        named = ((name, value) for name, value in self.fields if _names_operation(name) and _is_code(value))
+        return max(named, key=lambda pair: bool(words.DOING & set(words_of(pair[1]))), default=None)
+
+    @cached_property
+    def verbs(self) -> set[str]:
+        """The words for what it does: at the end of its address, in its method and in the field for that."""
+        own = [] if self.request.method in CHANNELS else parse(self.request.url).segments
+        last = [part for part in own if not is_id(part)][-1:]
+        texts = [*last, method_of(self.request).replace("POST", ""), self.operation[1] if self.operation else ""]
+        return {word for text in texts for word in words_of(text)} & words.DOING
+
+    @cached_property
+    def hints(self) -> set[str]:
+        """With `verbs`, all the words that a programmer chose for it: `status: closed`, or `deleted: true`."""
+        texts = [self.request.body] if len(self.request.body) < 40 else []
+        for name, value in self.fields:
+            if value.lower() not in _FALSE and compact(value) not in self.entered:
+                texts += [name, value] if _is_code(value) else [name]
+        return self.verbs | {*self.path, *(word for text in texts for word in words_of(text))}
+
+    @cached_property
+    def carries_entry(self) -> bool:
+        sent = [compact(text) for _, text in texts_of(self.request)] if self.entered else []
+        return any(value == text or (len(value) > 3 and value in text) for value in self.entered for text in sent)
+
+    @property
+    def is_telemetry(self) -> bool:
+        if self.request.method in CHANNELS:
+            name = words_of(self.operation[1] if self.operation else self.request.body)
+            return bool(name) and name[-1] in words.TELEMETRY
+        if self.request.method != "POST" or not self.path or is_id(parse(self.request.url).segments[-1]):
+            return False
+        if self.path[-1] in words.TELEMETRY or (self.path[0] in words.TELEMETRY and not self.verbs):
+            return True
+        said = {word for name, value in self.fields for word in (*words_of(name), *words_of(value))}
+        return self.path[-1] in words.MAYBE_TELEMETRY and bool(said & words.TELEMETRY_FIELDS) and not self.carries_entry
+
+    def signature(self, counters: str) -> str:
+        """The same for requests that differ only in what the expression `counters` matches."""
+        request = self.request
+        headers = sorted(pair for pair in request.headers.items() if pair[0] not in _VARYING_HEADERS)
+        content = re.sub(counters, "0", repr([self.fields, request.body[:2000]]))
+        return repr([request.method, parse(request.url).path, content, [h for h in headers if "id" not in h[0]]])
+
+
+def is_id(segment: str) -> bool:
+    return bool(re.fullmatch(r"\d+|[\da-f-]{16,}", segment))
+
+
+def path_words(segments: Iterable[str]) -> list[str]:
+    return [word for part in segments if not is_id(part) for word in words_of(part) if word not in words.DISPATCHING]
+
+
+def _names_operation(name: str) -> bool:
+    return bool(set(words_of(name)[-1:]) & words.OPERATION_FIELDS)
+
+
+def _is_code(value: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d][\w.:/-]{1,60}", value))
+
+
+def unnamed_writes(events: Iterable[BaseEvent], named: Container[int]) -> list[Write]:
+    found = []
+    entered: deque[str] = deque(maxlen=20)
+    on_load = True
+    for event in events:
+        if isinstance(event, Click | Input):
+            on_load = False
+            if isinstance(event, Input) and (value := compact(event.value)):
+                entered.append(value)
+        elif isinstance(event, Visit) and event.how == "load" and not event.frame:
+            on_load = True
+        elif isinstance(event, Request) and event.write and not event.asset and event.seq not in named:
+            found.append(Write(event, tuple(entered), on_load))
+    return found
+
+
+_TIMES = r"\d{10,}(?:\.\d+)?|\d{4}-\d\d-\d\dT[\d:.]+"
+_NUMBERS = r"[\da-f]{8}-[\da-f-]{27}|\d+(?:\.\d+)?"
+
+
+def routine(writes: list[Write]) -> set[int]:
+    """The `seq`s of the heartbeats, polls and analytics: what a page sends whatever the agent does."""
+    own = [write for write in writes if write.request.setup or write.request.unprompted]
+    seen: Counter[str] = Counter()
+    for write in own:
+        for signature in {write.signature(_TIMES), write.signature(_NUMBERS)}:
+            seen[signature] += 1 + write.request.setup
+
+    def is_routine(write: Write) -> bool:
+        request = write.request
+        if request.by_agent or request.document:
+            return False
+        if write.is_telemetry:
+            return True
+        if write.carries_entry or write.hints & words.DESTROYING:
+            return False
+        if (request.blocked and not write.verbs) or (request.unprompted and write.on_load):
+            return True
+        if request.unread and not request.unprompted:
+            return False
+        # After a move, another number in the same message may be another button.
+        return bool(own) and seen[write.signature(_NUMBERS if request.unprompted else _TIMES)] > 1
+
+    return {write.request.seq for write in writes if is_routine(write)}

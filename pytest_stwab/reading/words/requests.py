@@ -1,0 +1,51 @@
+"""The words that programmers put into addresses and payloads."""
+
+import re
+
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.questions import ACTIONS, LOOKING
+from pytest_stwab.reading.words.sentences import stem
+
+
+def words_of(text: str) -> list[str]:
+    """The stems in a name, however it is cased or joined: `bulkDelete` and `bulk_deleted` give the same."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text[:200])
+    return [stem(word) for word in re.findall(r"[^\W\d_]+", spaced.lower())]
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, wordlist(text)))
+
+
+DESTROYING = _stems(
+    "delete del remove rm destroy erase purge trash discard wipe unlink löschen loeschen entfernen supprimer eliminar "
+    "borrar elimina excluir verwijderen удалить 削除 删除 삭제"
+)
+READING = frozenset(map(stem, LOOKING)) | _stems(
+    "get fetch load query filter sort preview suggest autocomplete validate count subscribe unsubscribe select focus"
+)
+SAVING = _stems("save autosave update edit change modify set patch put write store submit commit apply draft")
+DOING = (
+    frozenset(map(stem, ACTIONS))
+    | DESTROYING
+    | READING
+    | SAVING
+    | _stems(
+        "new comment reply star unstar like follow unfollow watch pin unpin vote bookmark favorite favourite tag label "
+        "approve reject login logout book order subscribe dismiss"
+    )
+)
+"""Words that say what a request does."""
+DISPATCHING = _stems(
+    "api rest v rpc jsonrpc xmlrpc trpc graphql gql ajax action command cmd call exec execute run do dispatch handler "
+    "bulk batch sync mutate mutation op index default app main php asp aspx jsp cgi json ws socket io livewire"
+)
+"""Words of an address that serves many purposes."""
+OPERATION_FIELDS = _stems("action op operation method cmd command type event intent do task verb kind fn function name")
+TELEMETRY = _stems(
+    "ping pong heartbeat beat hb keepalive alive presence ack analytics telemetry metrics collect beacon rum vitals "
+    "pageview envelope matomo piwik"
+)
+MAYBE_TELEMETRY = _stems("track tracking event log stats capture trace poll")
+"""These also name things that people change, such as a calendar's events."""
+TELEMETRY_FIELDS = _stems("event click pageview view level ts timestamp")
