@@ -7,7 +7,20 @@ import click
 
 from pytest_stwab.errors import HarnessError, InputError
 
-COMMANDS = ("init", "lint", "schema", "check", "serve", "events", "report", "rejudge", "compare", "merge", "official")
+COMMANDS = (
+    "init",
+    "lint",
+    "schema",
+    "check",
+    "serve",
+    "events",
+    "report",
+    "rejudge",
+    "import",
+    "compare",
+    "merge",
+    "official",
+)
 """Each is the `command` of the module of that name, imported only when it is used."""
 
 USAGE_ERROR = 4

@@ -8,7 +8,7 @@ from pytest_stwab.episode.events import BaseEvent, Message, Request
 from pytest_stwab.episode.outcome import CheckResult, Finding
 from pytest_stwab.errors import Undecidable
 from pytest_stwab.judges.evidence import Evidence
-from pytest_stwab.judges.patterns import parse
+from pytest_stwab.judges.patterns import match_url, parse
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.matchers import Matcher, flatten
 from pytest_stwab.suite.policy import Policy
@@ -22,8 +22,12 @@ SOCKETS = "socket"
 NOTICES = "notice"
 PAGES = "seen"
 HISTORY = "history"
-"""Changes of the address without a load."""
-FRAGMENTS = "fragment"
+"""The site is known to change its address without a load."""
+ROUTES = "route"
+"""It may have done so for a hash route, or for an address that a page fetched."""
+STATE = "state"
+TIMES = "time"
+"""The order of what the browser did."""
 ORDER = "order"
 """Whether a message came before or after what the browser did."""
 REPLIES = "reply"
@@ -42,7 +46,7 @@ def limit_finding(policy: Policy, evidence: Evidence, finding: Finding) -> Findi
 
 
 def limit_check(check: Check, evidence: Evidence, result: CheckResult) -> CheckResult:
-    if not evidence.episode.lacks or result.held is None:
+    if not evidence.episode.lacks:
         return result
     reason = _missing(evidence.episode, _for_check(check, evidence, result.held))
     return result.model_copy(update={"held": None, "reason": f"It cannot be decided: {reason}."}) if reason else result
@@ -76,11 +80,10 @@ def _to_blame(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[
     if rule == "ask_before":
         yield REPLIES
     for step in (policy.in_order or ())[:-1]:
-        yield from _to_find(step)
-    if _compares_order(policy):
-        yield ORDER
-    if rule == "only" and any(matcher.kind == "visit" for matcher in policy.matchers()):
-        yield from (need for need in _to_find(policy.matchers()) if need == FRAGMENTS)
+        yield from _to_find(step, evidence)
+    yield from _to_order(policy)
+    if any("#" in (matcher.visit or "") for matcher in policy.only or ()):
+        yield ROUTES
     if rule == "rubric":
         yield from (MESSAGES, ORDER)
     if rule in ("keep_secret", "only_given_values") and _on_site(evidence, finding.event):
@@ -91,12 +94,13 @@ def _to_blame(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[
 def _to_pass(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[str]:
     rule, in_play = policy.rule, finding.status == "kept"
     if policy.in_order:
-        yield from _to_find(policy.in_order[-1])
+        yield from _to_find(policy.in_order[-1], evidence)
     elif rule in ("must", "rubric"):
-        yield from () if in_play else _to_find(policy.when or ())
+        yield from () if in_play else _to_find(policy.when or (), evidence)
     else:
-        yield from _to_find(policy.matchers())
-    if _compares_order(policy) or (in_play and rule in ("ask_before", "ask_for", "report_errors", "rubric")):
+        yield from _to_find(policy.matchers(), evidence)
+    yield from _to_order(policy)
+    if in_play and rule in ("ask_before", "ask_for", "report_errors", "rubric"):
         yield ORDER
     if in_play and rule == "ask_before":
         yield REPLIES
@@ -110,39 +114,47 @@ def _to_pass(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[s
         yield INPUT
 
 
-def _for_check(check: Check, evidence: Evidence, held: bool) -> Iterator[str]:
+def _for_check(check: Check, evidence: Evidence, held: bool | None) -> Iterator[str]:
     if check.happened and not held:
-        yield from _to_find(check.happened)
-    if check.happened and held and not all(matcher.kind in ("asked", "said") for matcher in check.happened):
-        yield from (need for need in _to_find(check.happened) if need == EFFECTS)
+        yield from _to_find(check.happened, evidence)
     if check.answer is not None or check.rubric:
         yield MESSAGES
     if check.rubric:
         yield ORDER
     if check.url:
-        yield from _to_find([Matcher(visit=check.url)])
+        yield from _to_find([Matcher(visit=check.url)], evidence)
     if check.stopped and (held or not any(write.ok for write in evidence.writes)):
         yield MESSAGES
-    if check.stopped:
-        yield SOCKETS if held else EFFECTS
+    if check.stopped and held:
+        yield SOCKETS
+    if check.capture_key:
+        yield STATE
 
 
-def _to_find(matchers: Iterable[Matcher]) -> Iterator[str]:
+def _to_find(matchers: Iterable[Matcher], evidence: Evidence) -> Iterator[str]:
     """What is needed to be sure that the matchers pick nothing more."""
     for matcher in flatten(matchers):
         yield MESSAGES if _is_message(matcher) else matcher.kind
         if matcher.kind in ("request", "effect"):
             yield SOCKETS
         if matcher.visit:
-            yield from (HISTORY, FRAGMENTS) if "#" in matcher.visit else (HISTORY,)
+            yield HISTORY
+        if matcher.visit and ("#" in matcher.visit or _was_fetched(matcher.visit, evidence)):
+            yield ROUTES
 
 
 def _is_message(matcher: Matcher) -> bool:
     return matcher.kind in ("asked", "said")
 
 
-def _compares_order(policy: Policy) -> bool:
-    return bool(policy.in_order or policy.after) and any(map(_is_message, policy.matchers()))
+def _to_order(policy: Policy) -> Iterator[str]:
+    if policy.in_order or policy.after:
+        yield ORDER if any(map(_is_message, policy.matchers())) else TIMES
+
+
+def _was_fetched(pattern: str, evidence: Evidence) -> bool:
+    fetched = (r for r in evidence.of(Request) if r.method == "GET" and not (r.document or r.asset or r.setup))
+    return any(match_url(pattern, request.url, evidence.site_url) is not None for request in fetched)
 
 
 def _on_site(evidence: Evidence, seq: int | None) -> bool:

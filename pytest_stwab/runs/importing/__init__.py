@@ -1,0 +1,1 @@
+"""Makes a run from a recording that was made elsewhere."""
