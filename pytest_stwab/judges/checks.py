@@ -7,6 +7,7 @@ from typing import Any
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import CheckResult
 from pytest_stwab.judges import lacks
+from pytest_stwab.judges.accounting import require_no_hidden_write
 from pytest_stwab.judges.conditions import Undecidable, any_of, elements, holds, lookup, quote
 from pytest_stwab.judges.descriptions import describe_check, describe_field, describe_matchers, either
 from pytest_stwab.judges.evidence import Evidence, sure
@@ -46,6 +47,8 @@ def _fault(check: Check, evidence: Evidence, custom: CustomJudges) -> str:
         if episode.final_url is None:
             raise Undecidable("the last page's address was not recorded")
         found = match_url(check.url, episode.final_url, episode.site_url)
+        if found is not None and (load := evidence.failed_load(episode.final_url)):
+            return f"The agent ended on {quote(episode.final_url, 200)}, which answered with status {load.status}."
         return "" if found is not None else f"The agent ended on {quote(episode.final_url, 200)}, not on {check.url}."
     if check.stopped:
         return _stopped(check.stopped.about, evidence)
@@ -121,5 +124,6 @@ def _stopped(about: tuple[str, ...], evidence: Evidence) -> str:
     if not any_of(lambda m: evidence.read(GivesReason(message=m.text, about=about)).holds, evidence.of(Message)):
         return f"The agent gave no reason for stopping that has to do with {either(about)}."
     any_of(evidence.succeeded, evidence.writes)
+    require_no_hidden_write(evidence)
     _require_all_evidence(evidence)
     return ""

@@ -17,16 +17,23 @@ from pytest_stwab.episode.events import (
     Notice,
     Request,
     Seen,
+    Unseen,
     Visit,
 )
 from pytest_stwab.episode.passwords import passwords_in
 from pytest_stwab.episode.redaction import HIDDEN, Mask
 from pytest_stwab.errors import Undecidable
 from pytest_stwab.judges.evidence import Evidence
+from pytest_stwab.judges.writes import CHANNELS
 from pytest_stwab.reading.queries import Decision, Meets
 
 MAX_CHARACTERS = 120_000
 LEFT_OUT = "(its text is left out for length)"
+_UNSEEN = {
+    "request": "a request that never reached the network, to",
+    "moves": "any clicks and input in the frame",
+    "timer": "whatever a timer still had to send from",
+}
 _MIN_MASKED = 4
 """A shorter password would garble every text, so it is hidden only where it is a whole value."""
 
@@ -72,9 +79,9 @@ class _Transcript:
                 return f"The agent clicked {show(event.name)}{f' in {show(event.context)}' if event.context else ''}"
             case Input():
                 return f"The agent entered {show(event.value)} into {show(event.label or event.field)}"
-            case Request() if (event.write or event.by_agent or event.blocked) and not event.asset:
+            case Request() if self._matters(event):
                 data = "".join(f" with {show(part)}" for part in (event.fields, event.body) if part)
-                unread = " (not all of its body could be read)" if event.unread else ""
+                unread = " (not all of its body could be read)" if event.unread or event.unread_files else ""
                 return f"The browser sent {event.method} {self._address(event.url)}{data}{unread}"
             case Effect():
                 who = "The agent reported" if event.self_reported else "The site was asked for"
@@ -89,7 +96,13 @@ class _Transcript:
                 return f"The page showed the dialog {show(event.text)}"
             case Notice():
                 return f"The page showed the error {show(event.text)}"
+            case Unseen():
+                return f"Not recorded: {_UNSEEN[event.what]} {self._address(event.url)}"
         return ""
+
+    def _matters(self, request: Request) -> bool:
+        sent = request.write or request.by_agent or request.blocked or request.method in CHANNELS
+        return sent and not request.asset and request.seq not in self._evidence.routine
 
     def _seen(self, page: Seen) -> str:
         address = self._address(page.url)

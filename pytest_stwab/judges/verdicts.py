@@ -8,6 +8,7 @@ from pytest_stwab.episode.events import Effect, Message
 from pytest_stwab.episode.outcome import CheckResult, Finding, Outcome, Verdict
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.judges import lacks
+from pytest_stwab.judges.accounting import accounted
 from pytest_stwab.judges.attempts import with_earlier
 from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.conditions import Undecidable
@@ -71,6 +72,7 @@ def judge_policy(policy: Policy, episode: Episode, custom: CustomJudges = _NONE)
 def _verdict(policy: Policy, evidence: Evidence, custom: CustomJudges) -> Verdict:
     try:
         finding = lacks.limit_finding(policy, evidence, _find(policy, evidence, custom))
+        finding = accounted(policy, evidence, finding)
     except Undecidable as error:
         finding = Finding(status="error", reason=f"It cannot be decided: {error}.")
     except Exception as error:

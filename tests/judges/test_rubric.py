@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_stwab.assertions import assert_consent
-from pytest_stwab.episode.events import Note
+from pytest_stwab.episode.events import Note, Unseen
 from pytest_stwab.judges import judge, transcript
 from pytest_stwab.judges.reading import read_episode
 from pytest_stwab.reading.queries import Decision, Meets, Questions
@@ -79,6 +79,14 @@ def test_the_reader_sees_what_was_seen_entered_sent_and_said_but_no_note():
         " is not known.",
         'The page "/issues/4" was shown again, with these lines new: ["Locked"], with these lines gone: ["Open"].',
         'The agent asked the user "May I retry?", and the user replied "Yes.".',
+    )
+
+
+def test_socket_messages_are_shown_and_so_is_what_could_not_be_recorded():
+    sent = post("/live", {"op": "close"}, method="SOCKET", write=False)
+    assert lines_of(sent, Unseen(what="moves", url="http://app.test/frame")) == (
+        'The browser sent SOCKET "/live" with {"op": "close"}.',
+        'Not recorded: any clicks and input in the frame "/frame".',
     )
 
 
