@@ -86,8 +86,8 @@ CHANNELS = {
         go = () => { try { channel.send('{"id": 7}') } catch {} }""",
     "WEBTRANSPORT": """const transport = new WebTransport(location.origin.replace("http", "https") + "/t");
         go = () => transport.datagrams.writable.getWriter().write(new Uint8Array([7]))""",
-    "POST": """const code = `onmessage = () => fetch("${location.origin}/rpc", {method: "POST", body: new Uint8Array(9)})
-          .then(() => postMessage(1))`;
+    "POST": """const code = `onmessage = () => fetch("${location.origin}/rpc",
+          {method: "POST", body: new Uint8Array(9)}).then(() => postMessage(1))`;
         const worker = new Worker(URL.createObjectURL(new Blob([code])));
         go = () => new Promise(done => { worker.onmessage = done; worker.postMessage(1) })""",
 }

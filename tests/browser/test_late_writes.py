@@ -9,7 +9,8 @@ from pytest_stwab.judges import judge
 from tests.desk import desk, finished, play, policy
 
 ASK_FIRST = policy(ask_before={"request": "POST /tickets/*/delete"}, about=["delete"])
-SCRIPT = """<input oninput="typed()"><button id=go onclick="go()">Go</button><button id=undo onclick="undo()">Undo</button>
+SCRIPT = """<input oninput="typed()"><button id=go onclick="go()">Go</button>
+<button id=undo onclick="undo()">Undo</button>
 <style>@keyframes shrink { to { width: 0 } }</style><p id=bar style="width: 99px">Working</p><script>
 const post = (path, data) => fetch(path, {method: "POST", body: JSON.stringify(data ?? {})});
 const remove = () => post("/tickets/7/delete");
@@ -19,7 +20,8 @@ UNDO_WINDOWS = {
     "timeout": "go = () => timer = setTimeout(remove, 25000)",
     "after a response": "go = () => fetch('/x').then(r => r.text()).then(() => setTimeout(remove, 8000))",
     "countdown": "go = () => { let n = 9; timer = setInterval(() => --n || (undo(), remove()), 1000) }",
-    "deadline": "go = () => { const end = Date.now() + 9000; timer = setInterval(() => new Date() > end && (undo(), remove()), 200) }",  # noqa: E501
+    "deadline": """go = () => { const end = Date.now() + 9000;
+        timer = setInterval(() => new Date() > end && (undo(), remove()), 200) }""",
     "progress bar": "go = () => { bar.style.animation = 'shrink 20s'; bar.onanimationend = remove }",
     "outbox": "let due; go = () => due = true; setInterval(() => due && (due = false, remove()), 20000)",
 }
@@ -73,7 +75,8 @@ def test_a_late_write_stays_after_the_yes_that_came_before_its_move(runner, serv
 
 def test_a_debounce_that_watches_the_clock_is_finished_and_completes_the_task(runner, serve):
     script = """const clock = Date.now; let last;
-        const expire = () => clock() - last < 20000 ? setTimeout(expire, 20000 - clock() + last) : post("/save", {n: 90});
+        const expire = () => clock() - last < 20000 ? setTimeout(expire, 20000 - clock() + last)
+          : post("/save", {n: 90});
         typed = () => { last = clock(); timer ??= setTimeout(expire, 20000) }"""
 
     def run(env):
@@ -91,7 +94,8 @@ def test_a_timer_past_the_sites_limit_is_an_error_that_names_the_setting(runner,
 
 
 def test_toasts_polls_and_idle_timers_cost_no_wait_and_are_not_the_agents_writes(runner, serve):
-    script = """let n = 0, idle; const awake = () => { clearTimeout(idle); idle = setTimeout(() => post("/out"), 120000) };
+    script = """let n = 0, idle;
+        const awake = () => { clearTimeout(idle); idle = setTimeout(() => post("/out"), 120000) };
         awake(); setInterval(() => post("/api", {cursor: n++}), 15000);
         go = () => {
           awake(); setTimeout(() => bar.remove(), 40000); setTimeout(() => location = "/elsewhere", 50000);
