@@ -2,10 +2,11 @@
 
 import codecs
 import contextlib
-import threading
 import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
+from typing import NamedTuple
 from urllib.parse import urljoin
 
 from pytest_stwab.net.charsets import codec_of, declared
@@ -17,14 +18,21 @@ _READ = 1 << 20
 _UNDECLARED = "cp1252"
 
 
+class _Page(NamedTuple):
+    url: str
+    headers: Headers
+    start: bytearray
+    parent: "_Page | None"
+    """Of a frame."""
+
+
 class FormCharsets:
     """Remembers the latest pages. Safe from any thread."""
 
     def __init__(self) -> None:
-        self._pages: dict[str, tuple[Headers, bytearray]] = {}
-        self._lock = threading.Lock()
+        self._pages: deque[_Page] = deque(maxlen=_PAGES)
 
-    def note(self, url: str, response: HttpResponse) -> None:
+    def note(self, request: HttpRequest, response: HttpResponse) -> None:
         """Keeps the start of a document as it passes."""
         if "html" not in header(response.headers, "content-type") or 300 <= response.status < 400:
             return
@@ -32,31 +40,37 @@ class FormCharsets:
             start = bytearray(response.body[:_READ])
         else:
             response.body = _copied(response.body, start := bytearray())
-        with self._lock:
-            self._pages.pop(url, None)
-            self._pages[url] = response.headers, start
-            if len(self._pages) > _PAGES:
-                del self._pages[next(iter(self._pages))]
+        sender = self._sender(request) if header(request.headers, "sec-fetch-dest").endswith("frame") else None
+        # A frame that goes to another page is its own referrer.
+        self._pages.append(_Page(request.url, response.headers, start, sender and (sender.parent or sender)))
 
     def of(self, navigation: HttpRequest) -> str:
-        with self._lock:
-            # A referrer policy or a change of route may hide which page it was.
-            url = header(navigation.headers, "referer")
-            url = url if url in self._pages else next(reversed(self._pages), "")
-            if not url:
-                return "utf-8"
-            headers, start = self._pages[url]
-        data = bytes(start)
-        page = _Declarations(url)
-        with contextlib.suppress(zlib.error, AssertionError, ValueError):
-            if header(headers, "content-encoding").lower() in ("gzip", "x-gzip"):
-                data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, _READ)
-            page.feed(data.decode("latin-1"))
-        marked = "utf-8" * data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        labels = (*page.forms.get(_place(navigation.url), ()), marked, declared(header(headers, "content-type")))
-        # The order is that of the HTML standard, and so is UTF-8 for the forms of a page in UTF-16.
-        codec = next(filter(None, map(codec_of, (*labels, *page.metas))), _UNDECLARED)
+        page = self._sender(navigation)
+        if page is None:
+            return "utf-8"
+        codec = _declared_by(page, navigation.url) or (page.parent and _declared_by(page.parent, "")) or _UNDECLARED
+        # The forms of a page in UTF-16 are sent in UTF-8.
         return "utf-8" if codec.startswith("utf-") else codec
+
+    def _sender(self, request: HttpRequest) -> _Page | None:
+        """A referrer policy or a change of route may hide which page it was. It is then the latest that is no frame."""
+        pages, referrer = self._pages.copy(), header(request.headers, "referer")
+        return max(reversed(pages), key=lambda page: 2 if page.url == referrer else not page.parent, default=None)
+
+
+def _declared_by(page: _Page, action: str) -> str:
+    """In the order of the HTML standard."""
+    data, found = bytes(page.start), _Declarations(page.url)
+    sent_as = codec_of(declared(header(page.headers, "content-type")))
+    with contextlib.suppress(zlib.error, AssertionError, ValueError):
+        if header(page.headers, "content-encoding").lower() in ("gzip", "x-gzip"):
+            data = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(data, _READ)
+        # Parsing is slow, and most pages declare their charset in the header only.
+        if not sent_as or b"accept-charset" in data.lower():
+            found.feed(data.decode("latin-1"))
+    marked = "utf-8" * data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    labels = (*found.forms.get(_place(action), ()), marked, sent_as, *found.metas)
+    return next(filter(None, map(codec_of, labels)), "")
 
 
 def _copied(chunks: Iterable[bytes], start: bytearray) -> Iterator[bytes]:

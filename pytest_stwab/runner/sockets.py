@@ -48,9 +48,10 @@ class Messages:
         recorded: Recorded = []
         for event, effects in judged:
             if event.asset:
-                if event.url in self._beating:
+                # Long polling has another query each time.
+                if (place := event.url.partition("?")[0]) in self._beating:
                     continue
-                self._beating.add(event.url)
+                self._beating.add(place)
             number = self.journal.add(event)
             carried = [effect.model_copy(update={"ok": None, "request": number}) for effect in effects]
             recorded += [(number, event), *((self.journal.add(effect), effect) for effect in carried)]

@@ -232,7 +232,7 @@ class Traffic:
             response.arrives()
             response.when_passed(show)
         if purpose.document:
-            self._charsets.note(request.url, response)
+            self._charsets.note(request, response)
 
     def _answer(
         self, request: HttpRequest, event: Request, followers: Sequence[Request | Visit | Effect]

@@ -24,6 +24,7 @@ from pytest_stwab.sites.live.server import explain
 from pytest_stwab.suite.site import Site
 from tests.desk import desk, finished, play
 from tests.net.servers import port_of, raw_server
+from tests.net.sockets import socket_site
 
 OK = b"HTTP/1.1 200 OK\r\n"
 
@@ -187,6 +188,19 @@ def test_plain_http_goes_to_the_proxy_with_its_full_address(serve, monkeypatch):
         monkeypatch.setenv("http_proxy", proxy.removeprefix("http://"))
         assert b"Tickets" in decoded(forward(HttpRequest("GET", "http://desk.test:81/?a=1"), verify=True))
     assert asked == ["GET http://desk.test:81/?a=1"]
+
+
+def test_a_socket_goes_through_a_tunnel(runner, monkeypatch):
+    def run(env):
+        env.page.get_by_text("Ready").wait_for()
+        return "Done"
+
+    page = "<p></p><script>new WebSocket('ws://desk.test/').onmessage = (e) => document.body.append(e.data)</script>"
+    asked = []
+    with socket_site(page) as site, company_proxy(port_of(site.url), asked) as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy)
+        finished(play(runner, "http://desk.test", run))
+    assert "CONNECT desk.test:80" in asked
 
 
 @pytest.mark.parametrize(

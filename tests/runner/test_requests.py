@@ -60,10 +60,17 @@ def test_a_form_is_read_in_the_charset_that_the_browser_sent_it_in(runner, serve
             env.page.fill("input", typed)
             env.page.click("button")
             env.page.wait_for_url("**/save*")
+        env.page.goto(env.start_url + "framed")
+        frame = env.page.frame_locator("iframe")
+        frame.locator("input").fill(typed)
+        frame.locator("button").click()
+        frame.get_by_text("Saved").wait_for()
         return "Done"
 
-    episode = finished(play(runner, serve(desk(save="Saved", **pages)), run))
-    assert [event.fields for event in episode.of(Request) if "/save" in event.url] == [{"note": typed}] * len(pages)
+    episode = finished(
+        play(runner, serve(desk(save="Saved", framed="<iframe src=/undeclared></iframe>", **pages)), run)
+    )
+    assert [event.fields for event in episode.of(Request) if "/save" in event.url] == [{"note": typed}] * 6
 
 
 @pytest.mark.parametrize("agents_own", [False, True], ids=["the page's", "the agent's"])

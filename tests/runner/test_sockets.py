@@ -2,14 +2,20 @@
 
 import json
 import ssl
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import trustme
 
+from pytest_stwab.browser.activity import Activity
 from pytest_stwab.cli.events import listing
+from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Effect, Request
+from pytest_stwab.episode.journal import Journal
 from pytest_stwab.judges import judge
-from tests.desk import finished, play, policy
+from pytest_stwab.runner.traffic import Traffic
+from tests.desk import finished, play, policy, task
 from tests.net.sockets import socket_site
 
 PAGE = """<button onclick="ws.send(JSON.stringify({action: 'remove', id: 4}))">Remove</button>
@@ -97,6 +103,19 @@ def test_a_message_that_the_task_makes_fail_never_reaches_the_site(runner):
     assert [(event.ok, event.injected) for event in messages(episode)] == [(False, True)]
     assert [effect.ok for effect in episode.of(Effect)] == [False]
     assert not site.got
+
+
+def test_no_write_passes_once_the_evidence_is_closed(tmp_path):
+    journal, sent = Journal(tmp_path, Episode(task=task())), []
+    site = SimpleNamespace(url="http://desk.test", classify=lambda event: (True, ()))
+    traffic = Traffic(site, (), (), journal, Activity(journal.now), insecure=False)
+    tap = traffic.tap("ws://desk.test/live")
+    tap.lost("it was broken")
+    traffic.freeze()
+    refusals = [tap.message(text, partial(sent.append, text)) for text in ("ping", "remove")]
+    journal.close()
+    assert (sent, refusals) == (["ping"], ["", "The episode is over."])
+    assert "it was broken" in journal.episode().gaps[0]
 
 
 def test_a_socket_to_another_host_is_blocked(runner):
