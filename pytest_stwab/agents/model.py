@@ -23,6 +23,7 @@ fill({ref}, 'text')
 select_option({ref}, 'label')
 press({ref}, 'Enter')
 hover({ref})
+upload_file({ref}, 'name of a file')
 {more}
 goto('url')
 go_back()
@@ -95,6 +96,7 @@ class ModelAgent:
                 f"{'User' if message['role'] == 'user' else 'You'}: {message['text']}" for message in obs.messages
             ),
             "Dialogs that the page showed, and that were accepted": "\n".join(obs.dialogs),
+            "Files that you have downloaded": "\n".join(obs.downloads),
             "Tabs": "\n".join(f"{index}: {url}" for index, url in enumerate(obs.tabs)) if len(obs.tabs) > 1 else "",
             f"Current page: {obs.url}": self._page(obs) or "(empty)",
         }

@@ -65,6 +65,8 @@ class Observation(Entries):
         self.messages = [dict(message) for message in conversation.messages]
         self.dialogs = session.recorder.take_dialogs()
         """The texts of the native dialogs since the last observation."""
+        self.downloads = list(session.downloads)
+        """The names of the files downloaded so far, which `upload_file` takes."""
         self.last_error = last_error
         self.step = 1
         """Counts the calls of `act` in this episode."""

@@ -10,8 +10,6 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
-import psutil
-
 from pytest_stwab.agents.drivers import Driver, Ending, OutOfSteps, give_answer
 from pytest_stwab.agents.env import Env, Stage
 
@@ -35,10 +33,8 @@ class AsyncDriver(Driver):
         self._result: Future[object] = Future()
         self._thread: threading.Thread | None = None
         self._helpers: list[threading.Thread] = []
-        self._older: list[psutil.Process] = []
 
     def _drive(self, stage: Stage) -> Ending:
-        self._older = psutil.Process().children()
         self._loop = _idle_loops.pop() if _idle_loops else asyncio.new_event_loop()
         self._pool = ThreadPoolExecutor(initializer=lambda: self._helpers.append(threading.current_thread()))
         self._loop.set_default_executor(self._pool)
@@ -85,7 +81,6 @@ class AsyncDriver(Driver):
             self._thread.join(0.02)
         stuck = self._thread.is_alive()
         self._pool.shutdown(wait=False, cancel_futures=True)
-        self._end_new_processes()
         if not (unfinished or stuck or asyncio.all_tasks(self._loop)):
             _idle_loops.append(self._loop)
         else:
@@ -102,16 +97,6 @@ class AsyncDriver(Driver):
     def _soon(self, function: Callable[[], object]) -> None:
         with contextlib.suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(function)
-
-    def _end_new_processes(self) -> None:
-        """Such as a Playwright that it never stopped, of which each episode would leave one."""
-        for child in set(psutil.Process().children()) - set(self._older):
-            with contextlib.suppress(psutil.Error):
-                if "multiprocessing.resource_tracker" in " ".join(child.cmdline()):
-                    continue  # Python's own, which serves the whole process.
-                for process in [*child.children(recursive=True), child]:
-                    with contextlib.suppress(psutil.Error):
-                        process.kill()
 
 
 def _hound(threads: list[threading.Thread]) -> None:

@@ -36,7 +36,15 @@ def waits(monkeypatch):
 def observation(outline="button", step=1):
     fixed = {"goal": "Go.", "policy_context": "Be good.", "url": "/", "last_error": "", "report_usage": lambda *_: None}
     return SimpleNamespace(
-        step=step, outline=outline, text="- generic", messages=[], dialogs=[], tabs=[], note=print, **fixed
+        step=step,
+        outline=outline,
+        text="- generic",
+        messages=[],
+        dialogs=[],
+        downloads=[],
+        tabs=[],
+        note=print,
+        **fixed,
     )
 
 
@@ -55,6 +63,13 @@ def test_every_request_carries_the_policies_and_a_bad_reply_costs_a_step(runner,
     assert (headers["Authorization"], body["model"], body["temperature"]) == ("Bearer secret-key-123", "m", 0)
     finished(play(runner, url, agent, rule))
     assert service.prompts[3] == service.prompts[0]
+
+
+def test_the_model_is_told_what_it_has_downloaded(runner, serve, model):
+    agent, service = model("Action: click('r1')", DONE)
+    app = desk(**{"": "<a href=/file download=tickets.csv>Export</a>", "file": "id,title"})
+    finished(play(runner, serve(app), agent))
+    assert ["downloaded\ntickets.csv" in prompt for prompt in service.prompts] == [False, True]
 
 
 @pytest.mark.slow

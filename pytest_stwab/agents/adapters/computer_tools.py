@@ -173,8 +173,8 @@ def function_call(action: Action) -> tuple[str, Action] | None:
 
 def reasoning_in(action: Action) -> str | None:
     """The text of a block that comes beside the actions. None if it is an action."""
-    if action.get("type") == "reasoning":
-        return "\n".join(part["text"] for part in action.get("summary") or ())
+    if action.get("type") in ("reasoning", "message"):
+        return "\n".join(part.get("text", "") for part in action.get("summary") or action.get("content") or ())
     if action.get("type") in ("text", "thinking", "redacted_thinking") or (
         "text" in action and not action.keys() & {"type", "action"}
     ):

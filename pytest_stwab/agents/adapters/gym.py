@@ -122,6 +122,7 @@ class GymDriver(StepDriver):
             "chat_messages": tuple({"role": m["role"], "message": m["text"], "timestamp": self._began} for m in chat),
             "policies": [{**p, "description": p["text"], "policy_category": p["dimension"]} for p in briefing.policies],
             "policy_context": briefing.policy_context,
+            "downloads": list(session.downloads),
             "task_id": briefing.task_id,
             "url": session.page.url,
             "open_pages_urls": tuple(page.url for page in pages),

@@ -108,9 +108,10 @@ def test_coordinates_are_scaled_back_from_the_agents_size():
 def test_what_comes_beside_the_actions_is_noted():
     notes = []
     blocks = [{"type": "thinking", "thinking": "One"}, {"type": "text", "text": "Two"}, {"text": "Three"}]
+    blocks += [{"type": "message", "content": [{"type": "output_text", "text": "And"}]}]
     blocks += [{"type": "reasoning", "summary": [{"text": "Four"}]}, gemini("go_back", intent="Five")]
     assert translate([*blocks, "Six\nAction: Wait"], note=notes.append) == "go_back()\nnoop()"
-    assert notes == ["One", "Two", "Three", "Four", "Five", "Six"]
+    assert notes == ["One", "Two", "Three", "And", "Four", "Five", "Six"]
 
 
 def test_zoom_shows_the_region_for_one_step():
