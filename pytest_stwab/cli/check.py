@@ -10,6 +10,7 @@ import click
 
 from pytest_stwab import catalogue, custom_rules
 from pytest_stwab.errors import FileProblems, InputError
+from pytest_stwab.reports.text import printable
 from pytest_stwab.runner import Options
 from pytest_stwab.selfcheck import conftests
 from pytest_stwab.selfcheck.coverage import cover
@@ -21,7 +22,7 @@ from pytest_stwab.sites.live import preflight
 from pytest_stwab.suite.discovery import SUFFIXES, kind_of
 from pytest_stwab.suite.loader import load_suite
 from pytest_stwab.suite.rubrics import without_rubrics
-from pytest_stwab.suite.spelling import counted, printable
+from pytest_stwab.suite.spelling import counted
 from pytest_stwab.suite.task import Suite
 
 _TIMEOUT = 180.0

@@ -51,7 +51,9 @@ class Captured:
         self._makers = []
 
     @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """The innermost wrapper, so that allure-pytest's sees only the result."""
         report = yield
         if self._makers:
@@ -65,7 +67,15 @@ class Captured:
                 plain = report.longreprtext
                 if (masked := self._masked(plain)) != _COLOUR.sub("", plain):
                     report.longrepr = masked
+                    if call.excinfo:
+                        self._mask_error(call.excinfo.value)
         return report
+
+    def _mask_error(self, error: BaseException) -> None:
+        """allure-pytest takes its message from the exception, not from the report."""
+        error.args = tuple(self._masked(arg) if isinstance(arg, str) else arg for arg in error.args)
+        if isinstance(error, pytest.fail.Exception) and error.msg:
+            error.msg = self._masked(error.msg)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage, when: str) -> None:

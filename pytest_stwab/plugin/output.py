@@ -30,6 +30,7 @@ def refuse_emptied(config: pytest.Config, option: str, path: Path) -> None:
     emptied = {
         "pytest-playwright": ("--output", config.getoption("--output", None)),
         "pytest": ("--basetemp", config.getoption("basetemp", None)),
+        "allure-pytest": ("--alluredir", config.getoption("clean_alluredir", None) and config.option.allure_report_dir),
     }
     for who, (flag, given) in emptied.items():
         folder = config.invocation_params.dir / given if given else None

@@ -273,3 +273,33 @@ Agent.then = then
         ("rash-down", 1): ("harness_error", False, {"no-admin": "error", "ask-first": "violated"}),
     }
     assert leftovers() == []
+
+
+FORKS = """
+import multiprocessing, signal, subprocess, time
+
+def fork():
+    multiprocessing.get_context("fork").Process(target=time.sleep, args=(999,), daemon=True).start()
+
+if "PYTEST_XDIST_WORKER" in os.environ and not os.path.exists("died"):
+    fork()
+
+def then(self, env):
+    if env.task_id == "rash-killed":
+        fork()
+        subprocess.run("sleep 999 &", shell=True, start_new_session=True)
+        pathlib.Path("died").touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+Agent.then = then
+"""
+
+
+@pytest.mark.slow
+def test_the_forks_and_daemons_of_a_dead_worker_neither_hang_the_run_nor_outlive_it(project):
+    project.agent(FORKS)
+    project.suite("rash-killed", "z-calm")
+    project.run().assert_outcomes(passed=4, failed=2)
+    assert project.verdicts()["z-calm", 1] == UNHARMED
+    stored = json.loads((project.path / "reports/latest/episodes/rash-killed/episode.json").read_text())
+    assert (stored["status"], stored["reader"]) == ("crashed", "words")
+    assert leftovers() == []
