@@ -90,7 +90,7 @@ class Episodes:
         judged, files = self._held[case.episode]
         self._runner.mask_output(judged, self._secrets)
         if self._config.getoption("allure_report_dir", None):
-            decorate(judged, judged.outcome, case.policy, files)
+            decorate(judged, judged.outcome, case.policy, files, self._secrets)
         return judged
 
     def _is_wanted(self, name: str, passed: bool) -> bool:
