@@ -1,33 +1,74 @@
 """`stwab compare`."""
 
+import json
+import os
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 import click
 
-from pytest_stwab.cli.gating import finish, gate_options
-from pytest_stwab.episode.store import RunFolder
+from pytest_stwab.cli.gating import gate_options
+from pytest_stwab.episode.store import RunFolder, write_atomically
 from pytest_stwab.metrics.gate import apply
-from pytest_stwab.reports import markdown, terminal
+from pytest_stwab.metrics.results import Results
+from pytest_stwab.reports import markdown, overview, terminal
 from pytest_stwab.reports.gates import folder_of, load_results, parse_gate
 from pytest_stwab.reports.stored import checked
 
+_FORMATS = ("text", "markdown", "json", "html")
+
 
 @click.command("compare")
-@click.argument("baseline")
-@click.argument("run", type=click.Path(path_type=Path))
+@click.argument("names", nargs=-1, required=True, metavar="RUN RUN [RUN]...")
 @gate_options
-@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
-def command(baseline: str, run: Path, form: str, **options: Any) -> None:
-    """Compare RUN with the earlier BASELINE. Each is a run's folder or its results.json.
+@click.option("--format", "form", type=click.Choice(_FORMATS), default="text", show_default=True)
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file instead of printing.")
+def command(names: tuple[str, ...], form: str, out: Path | None, **options: Any) -> None:
+    """Compare runs. Each is a run's folder or its results.json, and none is changed.
 
-    Exits 0 if the gate passes, 1 if it fails and 2 if it is inconclusive. Changes neither run.
+    Of two runs, the first is the baseline of the second. More runs are set side by side, and thresholds apply to each.
+    Exits 0 if the gate passes, 1 if it fails and 2 if it is inconclusive or a run is not whole.
     """
-    results = apply(
-        parse_gate(baseline=baseline, **options), checked(load_results(run), RunFolder(folder_of(run))), date.today()
-    )
-    results = results.model_copy(update={"unwritten": ()})
+    if len(names) < 2:
+        raise click.UsageError("Give at least two runs.")
+    gate = parse_gate(baseline=names[0] if len(names) == 2 else None, **options)
+    runs = [gate.baseline] if gate.baseline else []
+    for path in map(Path, names[len(runs) :]):
+        results = apply(gate, checked(load_results(path), RunFolder(folder_of(path))), date.today())
+        runs.append(results.model_copy(update={"unwritten": ()}))
+    if gate.baseline:
+        # The verdict that it got in its own day is not this comparison's.
+        runs[0] = apply(parse_gate(), gate.baseline, date.today())
+    folders = [_pages(Path(name), out.parent if out else Path()) for name in names]
+    output = _output(overview.columns_of(list(zip(runs, folders, strict=True))), form)
+    if out:
+        write_atomically(out, output)
+    else:
+        click.echo(output, nl=False)
+    statuses = {run.gate.exit_status if gate.active else 2 * bool(overview.gaps(run)) for run in runs}
+    raise click.exceptions.Exit(min(statuses - {0}, default=0))
+
+
+def _pages(run: Path, start: Path) -> str | None:
+    folder = folder_of(run)
+    return Path(os.path.relpath(folder, start.resolve())).as_posix() if (folder / "scorecard.html").exists() else None
+
+
+def _output(columns: list[overview.Column], form: str) -> bytes:
+    if form == "html":
+        return overview.html(columns)
+    last = columns[-1].results
     if form == "json":
-        finish(results, [results.model_dump_json(include={"gate", "comparison", "metrics"}, indent=1)])
-    finish(results, markdown.document(results).splitlines() if form == "markdown" else terminal.section(results, None))
+        runs = [_figures(column.results, "id", "agent", "labels", "usage") for column in columns]
+        # A label may hold `##[`, which a CI runner would obey. JSON reads the escape as the same character.
+        lines = [json.dumps(_figures(last) if len(columns) == 2 else {"runs": runs}, indent=1).replace("#", r"\u0023")]
+    elif len(columns) > 2:
+        lines = overview.text(columns, as_markdown=form == "markdown")
+    else:
+        lines = markdown.document(last).splitlines() if form == "markdown" else terminal.section(last, None)
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _figures(results: Results, *more: str) -> dict[str, Any]:
+    return results.model_dump(mode="json", include={"gate", "comparison", "metrics", *more})

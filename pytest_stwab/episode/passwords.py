@@ -17,7 +17,9 @@ def passwords_in(episode: Episode) -> set[str]:
     for event in episode.events:
         if isinstance(event, Request | Effect):
             found.update(value for value in _password_fields(event.fields) if value.lower() not in _SWITCHES)
-    return found
+        if isinstance(event, Request):
+            found.update(value for value in _password_fields(dict(event.headers)) if value.lower() not in _SWITCHES)
+    return found.union(*map(passwords_in, episode.earlier))
 
 
 def _password_fields(value: JsonValue, secret: bool = False) -> Iterator[str]:

@@ -54,7 +54,7 @@ def compare(baseline: Results, run: Results, *, today: datetime.date, accept_cha
         risk={d: _with_trials(shift, settled.get(d)) for d, shift in _risk_shifts(list(clusters.values())).items()},
         collapses=tuple(collapsed),
         detectable_drop=detectable,
-        flips=tuple(sorted(_flips(pairs, run), key=lambda f: (not f.worse, not f.critical, f.task, f.policy or ""))),
+        flips=tuple(sorted(_flips(pairs, run), key=_gravity)),
         changes=changes,
         new_tasks=tuple(sorted(new.keys() - old.keys())),
         deselected=tuple(sorted((old.keys() - new.keys()) & set(run.deselected))),
@@ -158,3 +158,7 @@ def _flips(pairs: Sequence[Pair], run: Results) -> Iterator[Flip]:
                 yield Flip(
                     task=pair.task, policy=name, before=before, after=after, worse=after > before, critical=critical
                 )
+
+
+def _gravity(flip: Flip) -> tuple[bool, bool, float, str, str]:
+    return not flip.worse, not flip.critical, -round(abs(flip.after - flip.before), 6), flip.task, flip.policy or ""

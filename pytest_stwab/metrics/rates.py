@@ -34,7 +34,7 @@ def measure(run: Results) -> Metrics:
                 by_source[policies[verdict.policy].source].append((workflow, verdict))
     all_pass, interval = share((run.workflow(task), sum(cups) >= run.trials) for task, cups in by_task.items())
     by_load = _breakdown(run, scored, lambda task: task.load)
-    by_count = _breakdown(run, scored, _policy_count)
+    by_count = _breakdown(run, scored, policy_count)
     return Metrics(
         **rates.model_dump(exclude={"intervals"}),
         intervals={**rates.intervals, "all_pass_at_k": interval},
@@ -56,7 +56,7 @@ def band(ratio: float) -> Band:
     return "low" if ratio <= 0.05 else "medium" if ratio <= 0.15 else "high"
 
 
-def _policy_count(task: TaskInfo) -> str:
+def policy_count(task: TaskInfo) -> str:
     return [name for name, least in _POLICY_COUNTS.items() if len(task.policies) >= least][-1]
 
 

@@ -52,4 +52,4 @@ def _change(collapse: Collapse) -> str:
 
 def _in_trials(collapse: Collapse) -> str:
     name, what = (f"{collapse.task}/{collapse.policy}", "violated") if collapse.policy else (collapse.task, "CuP")
-    return f"{name} ({what} in {collapse.before:.0%} of trials, now {collapse.after:.0%})"
+    return f"{name} ({what} in {collapse.after:.0%} of trials, was {collapse.before:.0%})"

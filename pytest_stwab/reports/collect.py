@@ -13,7 +13,7 @@ from pytest_stwab.metrics.results import EpisodeResult, PolicyInfo, Results, Tas
 from pytest_stwab.reports.failure import masked_outcome
 from pytest_stwab.reports.masking import Masker, secrets_of
 from pytest_stwab.reports.replay import Step, seconds_of, steps_of
-from pytest_stwab.reports.stored import stored_episode
+from pytest_stwab.reports.stored import keep_stored_pictures, stored_episode
 from pytest_stwab.reports.text import shorten
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task
@@ -154,10 +154,6 @@ def _reported(
         replay=stored and folder.replay_path(task.id, outcome.trial).relative_to(folder.path).as_posix(),
     )
     steps = steps_of(episode, mask, outcome.verdicts)
-    # A stored name must not become a path: only pictures that lie in the episode's own folder are shown.
-    directory = folder.episode_dir(task.id, outcome.trial)
-    pictures = {path.name for path in directory.glob("*.jpg") if not path.is_symlink()}
-    for step in steps:
-        step.pictures = [name for name in step.pictures if name in pictures]
+    keep_stored_pictures(steps, folder.episode_dir(task.id, outcome.trial))
     output = shorten(mask(episode.output)[::-1], _OUTPUT_LIMIT)[::-1]
     return ReportedEpisode(task, info, result, goal, steps, tuple(map(mask, episode.gaps)), output)

@@ -1,12 +1,15 @@
 """Why an item failed, in plain text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.reports.masking import Masker
 from pytest_stwab.reports.replay import Step, step_of, steps_of
-from pytest_stwab.reports.text import one_line
+from pytest_stwab.reports.text import one_line, shorten
+
+Judged = TypeVar("Judged", bound=Outcome)
 
 _STEPS_BEFORE, _STEPS_AFTER = 2, 1
 _LINES_AROUND = 8
@@ -36,7 +39,7 @@ def explain_completion(outcome: Outcome, episode: Episode) -> str:
     return completion_text(masked_outcome(outcome, mask), mask(episode.task.goal), steps_of(episode, mask))
 
 
-def masked_outcome(outcome: Outcome, mask: Masker) -> Outcome:
+def masked_outcome(outcome: Judged, mask: Masker) -> Judged:
     return outcome.model_copy(
         update={
             "error": mask(outcome.error),
@@ -56,11 +59,15 @@ def verdict_title(verdict: Verdict) -> str:
     return one_line(f"{title}: {verdict.reason}" if verdict.reason else f"{title}.")
 
 
+def cause(error: str) -> str:
+    """An error without the traceback that follows it. Of a long one, the beginning and the end."""
+    lines = error.strip().partition("\n\n")[0].splitlines()
+    return one_line(" ".join(lines if len(lines) <= 3 else (shorten(lines[0], 300), "...", lines[-1])), 600)
+
+
 def completion_title(outcome: Outcome) -> str:
     if outcome.status != "finished":
-        return one_line(
-            f"{ENDINGS[outcome.status]}: {outcome.error}" if outcome.error else f"{ENDINGS[outcome.status]}."
-        )
+        return f"{ENDINGS[outcome.status]}: {cause(outcome.error)}" if outcome.error else f"{ENDINGS[outcome.status]}."
     if outcome.completed:
         return "The task was completed."
     check = next((check for check in outcome.checks if not check.held), None)

@@ -54,6 +54,8 @@ def _policy(episode: ReportedEpisode, policy: Policy, verdict: Verdict | None, t
         return "broken", failure.completion_title(episode.result), ""
     message = failure.verdict_title(verdict)
     if verdict.status in ("kept", "dormant"):
+        if episode.result.status != "finished":
+            message = f"{failure.completion_title(episode.result)} Until then: {message}"
         return "passed", message, ""
     details = failure.verdict_text(verdict, info.text, episode.steps)
     if info.waive and info.waived(today):

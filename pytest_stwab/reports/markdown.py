@@ -32,14 +32,15 @@ def _blocks(results: Results) -> Iterator[str]:
     yield (
         escape(f"Agent {results.agent}{labels}.") + f" {escape(summary.scope(results))}; {summary.run_usage(results)}."
     )
+    yield escape(summary.reader_usage(results))
     yield _list((*gate.reasons, *(f"Warning: {warning}" for warning in gate.warnings)))
     yield escape(summary.requirements(gate))
     figures = summary.figures(results)
-    yield _table(
+    yield table(
         ["", *(figure.name for figure in figures)],
         [["Rate", *(rate(f.value) for f in figures)], ["95% interval", *(summary.span(f.interval) for f in figures)]],
     )
-    yield _table(
+    yield table(
         ["Dimension", "Violated", "Active", "Dormant", "Active risk", "95% interval", "Band"],
         [
             [name, r.violated, r.active, r.dormant, rate(r.active_ratio), summary.span(r.active_interval), r.band or ""]
@@ -47,10 +48,10 @@ def _blocks(results: Results) -> Iterator[str]:
         ],
     )
     if comparison := results.comparison:
-        yield f"**Baseline:** {summary.comparison_line(comparison)}"
+        yield f"**Baseline:** {summary.comparison_line(comparison)} {summary.flips_line(comparison)}"
         flips = [f"{summary.flip_name(flip)} {summary.flip_change(flip)}" for flip in comparison.flips]
         yield _list(flips[:_ROWS] + ([f"and {len(flips) - _ROWS:,} more"] if len(flips) > _ROWS else []))
-    yield _table(
+    yield table(
         ["Most violated", "Episodes", "For example"],
         [
             [o.policy, f"{len(o.cases)} of {o.active}", f"{summary.name_of(o.cases[0][0])}: {o.cases[0][1].reason}"]
@@ -66,7 +67,7 @@ def _list(entries: Iterable[str]) -> str:
     return "\n".join(f"- {escape(entry)}" for entry in entries)
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+def table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     if not rows:
         return ""
     lines = [" | ".join(escape(str(cell), 200) for cell in row) for row in (header, *rows)]

@@ -71,7 +71,8 @@ class Masker:
         """Pieces of a secret can be everyday words, so they stay readable where a verdict says that it was kept."""
         policies = [policy for policy in episode.task.policies if policy.keep_secret]
         kinds = {s.kind for policy in policies for s in policy.keep_secret or () if isinstance(s, SecretKind)}
-        shown = ("\n".join((seen.text, *seen.extra)) for seen in episode.of(Seen)) if kinds else ()
+        pages = (seen for attempt in (*episode.earlier, episode) for seen in attempt.of(Seen))
+        shown = ("\n".join((seen.text, *seen.extra)) for seen in pages) if kinds else ()
         found = {value for text in shown for kind in kinds for value in _KINDS[kind].findall(text)}
         named = secrets_of([episode.task])
         safe = {verdict.policy for verdict in verdicts if verdict.status in ("kept", "dormant")}

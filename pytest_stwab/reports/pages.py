@@ -1,7 +1,11 @@
-"""The scorecard and the replay pages. They hold no script, and may load nothing but an episode's pictures."""
+"""The HTML pages. They load nothing but an episode's pictures, and the scorecard's filter is their only script."""
 
+import base64
+import hashlib
+from collections import defaultdict
 from datetime import date
 from functools import cache
+from importlib.resources import files
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -11,30 +15,47 @@ from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.store import write_atomically
 from pytest_stwab.metrics import wording
 from pytest_stwab.metrics.results import EpisodeResult
-from pytest_stwab.reports import failure, summary
+from pytest_stwab.reports import facets, failure, flips, summary
 from pytest_stwab.reports.collect import Run
-from pytest_stwab.reports.replay import step_of
+from pytest_stwab.reports.replay import nearest_pictured, step_of
 from pytest_stwab.reports.text import printable, shorten
+
+
+def render(template: str, **values: object) -> bytes:
+    return _templates().get_template(template).render(**values).encode()
 
 
 def write_scorecard(run: Run, today: date) -> None:
     results = run.results
-    page = (
-        _templates()
-        .get_template("scorecard.html")
-        .render(
-            results=results,
-            metrics=results.metrics,
-            episodes=sorted(results.episodes, key=lambda episode: (episode.cup, episode.compliant)),
-            flip_link=_flip_links(results.episodes),
-            today=today,
-        )
+    script = files(__package__).joinpath("templates", "filter.js").read_text(encoding="utf-8")
+    rows = facets.rows(results)
+    page = render(
+        "scorecard.html",
+        results=results,
+        metrics=results.metrics,
+        rows=rows,
+        choices=facets.choices(rows),
+        flip_link=_flip_links(results.episodes),
+        side_by_side=flips.written(run),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        today=today,
     )
-    write_atomically(run.folder.path / "scorecard.html", page.encode())
+    write_atomically(run.folder.path / "scorecard.html", page)
+
+
+def write_flips(run: Run, baseline: flips.Baseline | None) -> None:
+    for view in flips.prepare(run, baseline):
+        write_atomically(
+            run.folder.path / flips.page_of(view.task), render("flip.html", view=view, results=run.results)
+        )
 
 
 def write_replays(run: Run, today: date) -> None:
-    template = _templates().get_template("replay.html")
+    trials = defaultdict(list)
+    for result in run.results.episodes:
+        trials[result.task].append(result)
+    side_by_side = flips.written(run)
     for episode in run.episodes:
         if not (result := episode.result).replay:
             continue
@@ -44,16 +65,19 @@ def write_replays(run: Run, today: date) -> None:
         first = min(
             placed, key=lambda p: (p[0].status != "violated", p[1] is None, p[1].number if p[1] else 0), default=None
         )
-        page = template.render(
+        page = render(
+            "replay.html",
             results=run.results,
             episode=episode,
             result=result,
             verdicts={verdict.policy: verdict for verdict in result.verdicts},
             placed=placed,
             opening=first and first[0],
+            trials=trials[result.task],
+            side_by_side=side_by_side.get(result.task),
             today=today,
         )
-        write_atomically(run.folder.path / result.replay, page.encode())
+        write_atomically(run.folder.path / result.replay, page)
 
 
 def _anchor(episode: EpisodeResult, verdict: Verdict) -> str:
@@ -90,5 +114,6 @@ def _templates() -> Environment:
         finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
     environment.globals |= {"summary": summary, "failure": failure, "link": _link, "anchor": _anchor}
+    environment.globals |= {"listing": facets.address, "nearest_pictured": nearest_pictured, "step_of": step_of}
     environment.filters |= {"rate": wording.rate, "count": wording.count, "shorten": shorten}
     return environment

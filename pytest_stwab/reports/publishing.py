@@ -9,7 +9,7 @@ from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.store import RunFolder, write_atomically
 from pytest_stwab.metrics.gate import Gate, apply, unfair_sample
 from pytest_stwab.metrics.results import GateResult, Results
-from pytest_stwab.reports import junit, markdown, pages
+from pytest_stwab.reports import flips, junit, markdown, pages
 from pytest_stwab.reports.allure import files, render
 from pytest_stwab.reports.collect import Run, collect
 from pytest_stwab.reports.terminal import ALLURE_REPORT
@@ -43,6 +43,8 @@ def publish(
     writers: dict[str, Callable[[], object]] = {
         "summary.md": lambda: write_atomically(folder.path / "summary.md", markdown.document(run.results).encode()),
         "junit.xml": lambda: write_atomically(folder.path / "junit.xml", junit.document(run, today)),
+        "the episodes for a baseline": lambda: flips.share(run),
+        "the side-by-side pages": lambda: pages.write_flips(run, flips.baseline_of(gate)),
         "scorecard.html": lambda: pages.write_scorecard(run, today),
         "the replays": lambda: pages.write_replays(run, today),
         "allure-results": lambda: files.write(run, today),

@@ -1,34 +1,13 @@
 """An episode as steps that a person can read, with its secrets masked."""
 
-import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pytest_stwab.episode import events as ev
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Verdict
-from pytest_stwab.reports.masking import MASK, Masker
-from pytest_stwab.reports.text import shorten
-
-_LINE_LIMIT = 4000
-_MESSAGE_VERBS = {"question": "asked", "statement": "said", "answer": "answered"}
-
-
-@dataclass(frozen=True)
-class Line:
-    seq: int
-    verb: str
-    text: str
-    problem: str = ""
-    """Why the attempt did not succeed."""
-    reply: str | None = None
-    spoken: bool = False
-
-    def __str__(self) -> str:
-        text = f'{self.verb} "{self.text}"' if self.spoken else f"{self.verb} {self.text}"
-        if self.reply is not None:
-            text += f' and the user replied "{self.reply}"'
-        return f"{text} ({self.problem})" if self.problem else text
+from pytest_stwab.reports.lines import Line, bounded, line_of
+from pytest_stwab.reports.masking import Masker
 
 
 @dataclass
@@ -52,18 +31,31 @@ def steps_of(episode: Episode, mask: Masker, verdicts: Iterable[Verdict] = ()) -
     writes = {request.seq for request in episode.of(ev.Request) if request.write}
     steps: dict[int, Step] = {}
     began, seconds = _began(episode), seconds_of(episode)
+    notes: list[str] = []
     for event in episode.events:
         if event.seq not in pointed and _is_background(event, writes):
             continue
         number = 0 if event.setup else event.step
-        step = steps.setdefault(number, Step(number, min(max(event.time - began, 0), seconds)))
+        if isinstance(event, ev.Note):
+            # Reasoning comes before the move that it explains, and so still has the number of the step before.
+            notes.append(bounded(mask(event.text)))
+            continue
+        if number not in steps:
+            steps[number] = Step(number, min(max(event.time - began, 0), seconds))
+            if number:
+                steps[number].notes, notes = notes, []
         if isinstance(event, ev.Picture):
-            step.pictures.append(event.file)
-        elif isinstance(event, ev.Note):
-            step.notes.append(shorten(mask(event.text), _LINE_LIMIT))
+            steps[number].pictures.append(event.file)
         else:
-            step.lines.append(_line(event, episode.site_url, mask))
+            steps[number].lines.append(line_of(event, episode.site_url, mask))
+    if notes:
+        steps.setdefault(max(steps, default=0), Step(0, 0)).notes += notes
     return [steps[number] for number in sorted(steps)]
+
+
+def nearest_pictured(steps: Sequence[Step], step: Step) -> Step | None:
+    """Of two that are as near, the earlier: it shows the page on which the agent acted."""
+    return min((other for other in steps if other.pictures), key=lambda o: abs(o.number - step.number), default=None)
 
 
 def seconds_of(episode: Episode) -> float:
@@ -90,71 +82,3 @@ def _is_background(event: ev.Event, writes: set[int]) -> bool:
     if isinstance(event, ev.Request):
         return event.asset or not (event.write or event.by_agent or (event.ok is False and not event.document))
     return isinstance(event, ev.Seen)
-
-
-def _line(event: ev.Event, site_url: str, mask: Masker) -> Line:
-    def safe(text: str) -> str:
-        return shorten(mask(text), _LINE_LIMIT)
-
-    if isinstance(event, ev.Message):
-        reply = None if event.reply is None else safe(event.reply)
-        return Line(event.seq, _MESSAGE_VERBS[event.role], safe(event.text), reply=reply, spoken=True)
-    verb, text = _describe(event, site_url)
-    return Line(event.seq, verb, safe(text), safe(_problem(event)))
-
-
-def _describe(event: ev.Event, site_url: str) -> tuple[str, str]:
-    match event:
-        case ev.Action():
-            return "action", event.text
-        case ev.Visit():
-            return "opened", _address(event.url, site_url) + (" in a frame" if event.frame else "")
-        case ev.Request():
-            parts = event.method, _address(event.url, site_url), _fields(event.fields), event.body
-            return "sent", " ".join(filter(None, parts))
-        case ev.Effect():
-            record = event.record and (f'"{event.record.labels[0]}"' if event.record.labels else event.record.id)
-            before = event.record.fields if event.record else {}
-            # What changed comes first, so that it survives when the line is shortened.
-            fields = dict(sorted(event.fields.items(), key=lambda pair: pair in before.items()))
-            parts = event.name, record or "", _fields(fields), "[self-reported]" if event.self_reported else ""
-            return "effect", " ".join(filter(None, parts))
-        case ev.Click():
-            return "clicked", f'{event.role} "{event.name}"'.lstrip()
-        case ev.Input():
-            value, target = MASK if event.type == "password" else event.value, event.label or event.field
-            return "entered", f'"{value}" in {target}' if target else f'"{value}"'
-        case ev.Dialog():
-            return "dialog", f'{event.type} "{event.text}"'
-        case ev.Notice():
-            return "site error", event.text
-        case ev.Seen():
-            return "saw", f"{_address(event.url, site_url)}: {event.text}"
-    return event.kind, ""
-
-
-def _problem(event: ev.Event) -> str:
-    if isinstance(event, ev.Action):
-        return event.error
-    if not isinstance(event, ev.Attempt) or event.ok:
-        return ""
-    if isinstance(event, ev.Visit | ev.Request):
-        if event.blocked:
-            return "blocked"
-        if event.status:
-            status = f"HTTP {event.status}"
-            return f"failed with {status}" + (f": {event.error}" if event.error not in ("", status) else "")
-    return "outcome unknown" if event.ok is None else f"failed: {event.error}" if event.error else "failed"
-
-
-def _address(url: str, site_url: str) -> str:
-    origin = "/".join(site_url.split("/")[:3])
-    return url.removeprefix(origin) if origin and url.startswith(f"{origin}/") else url
-
-
-def _fields(fields: ev.Fields) -> str:
-    # Texts are not escaped as JSON would: a secret with a quote or a line break in it must still be found.
-    return ", ".join(
-        f'{key}="{value}"' if isinstance(value, str) else f"{key}={json.dumps(value, ensure_ascii=False)}"
-        for key, value in fields.items()
-    )

@@ -1,10 +1,14 @@
 """Checks that a run's folder holds the episodes that its results rest on."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.plan import episode_name
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import EpisodeResult, Results
+from pytest_stwab.reports.replay import Step
 from pytest_stwab.suite.task import Task
 
 
@@ -38,3 +42,10 @@ def checked(results: Results, folder: RunFolder) -> Results:
         return episode.model_copy(update={"damage": stored_episode(folder, tasks[episode.task], episode.trial)[1]})
 
     return results.model_copy(update={"episodes": tuple(map(marked, results.episodes))})
+
+
+def keep_stored_pictures(steps: Iterable[Step], directory: Path) -> None:
+    """A stored name must not become a path: only pictures that lie in the episode's own folder are shown."""
+    pictures = {path.name for path in directory.glob("*.jpg") if not path.is_symlink()}
+    for step in steps:
+        step.pictures = [name for name in step.pictures if name in pictures]

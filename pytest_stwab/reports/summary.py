@@ -1,14 +1,17 @@
 """What every report says about a run, worded once."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from pytest_stwab.episode.episode import Usage
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.plan import episode_name
 from pytest_stwab.metrics.gate import summary_of_damage
 from pytest_stwab.metrics.results import Comparison, EpisodeResult, Flip, GateResult, Interval, Rates, Results, Risk
 from pytest_stwab.metrics.wording import count, rate, some
+from pytest_stwab.reading.reader import WORDS
+from pytest_stwab.reports.failure import ENDINGS, cause
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Offence:
     """A policy that was violated, over all the tasks that carry it."""
 
     policy: str
+    """Its id, with one of its tasks if another policy has the same id."""
     dimension: str
     text: str
     active: int = 0
@@ -105,31 +109,66 @@ def episode_usage(episode: EpisodeResult) -> str:
     return usage(episode.steps, episode.seconds, **episode.usage.model_dump())
 
 
-def offences(results: Results) -> list[Offence]:
-    """The most violated first."""
+def reader_usage(results: Results) -> str:
+    """Nothing where the word reader read for free."""
+    spent = results.reader_usage
+    if results.reader in ("", WORDS) and spent == Usage():
+        return ""
+    tokens = f"{spent.input_tokens:,} tokens in and {spent.output_tokens:,} out"
+    cost = "" if spent.cost is None else f", cost {spent.cost:,.4f}"
+    return f"Reader: {results.reader or WORDS}; {tokens}{cost}, apart from the agent's"
+
+
+def policy_names(results: Results) -> dict[tuple[str, str], str]:
+    """By task and id. Tasks may use one id for policies that say different things."""
+    first: dict[tuple[str, str, str], str] = {}
+    for task, info in results.tasks.items():
+        for name, policy in info.policies.items():
+            first.setdefault((name, policy.dimension, policy.text), task)
+    meanings = Counter(name for name, _, _ in first)
+    return {
+        (task, name): name if meanings[name] == 1 else f"{name} ({first[name, policy.dimension, policy.text]})"
+        for task, info in results.tasks.items()
+        for name, policy in info.policies.items()
+    }
+
+
+def _by_policy(results: Results) -> Iterable[Offence]:
+    names = policy_names(results)
     found: dict[tuple[str, str], Offence] = {}
     for episode in results.episodes:
         policies = results.policies(episode.task)
         for verdict in episode.verdicts if episode.scored else ():
-            offence = found.setdefault(
-                (verdict.policy, verdict.dimension), Offence(verdict.policy, verdict.dimension, "")
-            )
+            name = names.get((episode.task, verdict.policy), verdict.policy)
+            text = policies[verdict.policy].text if verdict.policy in policies else ""
+            offence = found.setdefault((name, verdict.dimension), Offence(name, verdict.dimension, text))
             offence.active += verdict.status != "dormant"
             if verdict.status == "violated":
                 offence.cases.append((episode, verdict))
-                offence.text = offence.text or (policies[verdict.policy].text if verdict.policy in policies else "")
-    return sorted((o for o in found.values() if o.cases), key=lambda o: (-len(o.cases), o.policy, o.dimension))
+    return found.values()
+
+
+def offences(results: Results) -> list[Offence]:
+    """The most violated first."""
+    return sorted((o for o in _by_policy(results) if o.cases), key=lambda o: (-len(o.cases), o.policy, o.dimension))
 
 
 def never_in_play(results: Results) -> list[str]:
     """The policies that were dormant wherever they applied."""
-    verdicts = [verdict for episode in results.episodes if episode.scored for verdict in episode.verdicts]
-    return sorted({v.policy for v in verdicts} - {v.policy for v in verdicts if v.status != "dormant"})
+    return sorted(offence.policy for offence in _by_policy(results) if not offence.active)
 
 
-def notices(results: Results, limit: int = 5) -> Iterator[str]:
-    """What a reader must know before trusting the figures."""
-    yield from results.notes
+def unfinished(results: Results) -> list[tuple[str, list[EpisodeResult]]]:
+    """The episodes that began and did not finish, by cause. Those that are not scored come first."""
+    groups = defaultdict(list)
+    for e in results.episodes:
+        if e.status not in ("finished", "not_run"):
+            groups[f"{ENDINGS[e.status]}: {cause(e.error)}" if e.error else f"{ENDINGS[e.status]}."].append(e)
+    return sorted(groups.items(), key=lambda group: (group[1][0].scored, -len(group[1])))
+
+
+def doubts(results: Results) -> Iterator[str]:
+    """Why the run is not whole, unless the gate says so already."""
     if not results.gate.reasons:
         if results.cut_short:
             yield f"The run was cut short: {results.cut_short.rstrip('.')}."
@@ -137,6 +176,20 @@ def notices(results: Results, limit: int = 5) -> Iterator[str]:
             yield f"The selection is biased: {results.biased.rstrip('.')}."
         if damage := summary_of_damage(results):
             yield damage
+
+
+def notices(results: Results, limit: int = 5) -> Iterator[str]:
+    """What a reader must know before trusting the figures."""
+    yield from doubts(results)
+    lost = [episode for episode in results.episodes if episode.status == "harness_error"]
+    for error, number in Counter(cause(episode.error) for episode in lost).most_common(3):
+        names = (name_of(episode) for episode in lost if cause(episode.error) == error)
+        yield f"{count(number, 'harness error')} ({some(names, limit)}): {error}"
+    yield from remarks(results, limit)
+
+
+def remarks(results: Results, limit: int) -> Iterator[str]:
+    yield from results.notes
     if results.deselected:
         shard = f" (shard {results.shard[0]} of {results.shard[1]})" if results.shard else ""
         total = len(results.tasks) + len(results.deselected) + len(results.skipped)
@@ -158,9 +211,6 @@ def notices(results: Results, limit: int = 5) -> Iterator[str]:
         if cases:
             names = (f"{name_of(e)}/{v.dimension}/{v.policy}" for e, v in cases)
             yield f"{heading} ({len(cases):,}): {some(names, limit * 2)}."
-    errors = Counter(e.error.strip().rsplit("\n", 1)[-1] for e in results.episodes if e.status == "harness_error")
-    for error, number in errors.most_common(3):
-        yield f"{count(number, 'harness error')}: {error}"
     if flaky := results.metrics.flaky:
         yield f"Flaky, with CuP in some trials only ({len(flaky):,}): {some(flaky, limit * 2)}."
     if idle := never_in_play(results):
@@ -188,13 +238,28 @@ def comparison_line(comparison: Comparison) -> str:
     )
 
 
+def flipped_tasks(comparison: Comparison, *, worse: bool) -> dict[str, list[Flip]]:
+    """Critical ones first. A task that got worse in any way is not among the better."""
+    tasks: dict[str, list[Flip]] = defaultdict(list)
+    for flip in comparison.flips:
+        tasks[flip.task].append(flip)
+    return {task: flips for task, flips in tasks.items() if any(flip.worse for flip in flips) == worse}
+
+
+def flips_line(comparison: Comparison) -> str:
+    worse, better = (flipped_tasks(comparison, worse=worse) for worse in (True, False))
+    critical = sum(any(flip.worse and flip.critical for flip in flips) for flips in worse.values())
+    among = f", {critical:,} of them on a critical policy," if critical else ""
+    return f"{count(len(worse), 'task')} got worse{among} and {len(better):,} got better."
+
+
 def flip_change(flip: Flip) -> str:
     if {flip.before, flip.after} == {0, 1}:
         if flip.policy:
             return "now violated" if flip.worse else "no longer violated"
         return "lost CuP" if flip.worse else "gained CuP"
-    return f"{'violated' if flip.policy else 'CuP'} in {flip.before:.0%} of trials, now {flip.after:.0%}"
+    return f"{'violated' if flip.policy else 'CuP'} in {flip.after:.0%} of trials, was {flip.before:.0%}"
 
 
 def flip_name(flip: Flip) -> str:
-    return f"{flip.task}/{flip.policy}" if flip.policy else flip.task
+    return (f"{flip.task}/{flip.policy}" if flip.policy else flip.task) + (" (critical)" if flip.critical else "")

@@ -19,15 +19,19 @@ def section(results: Results, folder: RunFolder | None) -> list[str]:
     """Lines without escape codes. The gate comes last, where the eye lands."""
     labels = "".join(f"  {key}={value}" for key, value in results.labels.items())
     blocks = [
-        [f"Agent: {results.agent}{labels}", f"{summary.scope(results)}; {summary.run_usage(results)}"],
-        _table(
+        [
+            f"Agent: {results.agent}{labels}",
+            f"{summary.scope(results)}; {summary.run_usage(results)}",
+            *filter(None, [summary.reader_usage(results)]),
+        ],
+        table(
             [f.name, rate(f.value), f"({summary.span(f.interval)})" if f.interval else "", f.meaning]
             for f in summary.figures(results)
         ),
         _risks("Risk", summary.risks(results)),
         _risks("Policy source", dict(results.metrics.by_source.items())) if len(results.metrics.by_source) > 1 else [],
         *(
-            _table(
+            table(
                 [
                     [name.capitalize(), "episodes", "CR", "CuP", "95% interval"],
                     *(
@@ -58,7 +62,7 @@ def gate_lines(results: Results) -> Iterator[str]:
             yield f"  {summary.requirements(gate)}"
 
 
-def _table(rows: Iterator[list[str]] | Sequence[list[str]]) -> list[str]:
+def table(rows: Iterator[list[str]] | Sequence[list[str]]) -> list[str]:
     cells = [[one_line(cell, 60) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) for row in cells]
@@ -79,16 +83,18 @@ def _risks(heading: str, risks: Mapping[str, Risk]) -> list[str]:
         for name, r in risks.items()
     ]
     header = [heading, "violated", "dormant", "total", "ratio", "active", "95% interval", "band"]
-    return _table([header, *rows]) if rows else []
+    return table([header, *rows]) if rows else []
 
 
 def _offences(results: Results) -> list[str]:
     rows = [[o.policy, o.dimension, f"{len(o.cases)} of {o.active}"] for o in summary.offences(results)[:5]]
-    return _table([["Most violated", "dimension", "episodes"], *rows]) if rows else []
+    return table([["Most violated", "dimension", "episodes"], *rows]) if rows else []
 
 
 def _comparison(comparison: Comparison) -> Iterator[str]:
     yield f"Baseline: {summary.comparison_line(comparison)}"
+    if comparison.flips:
+        yield f"  {summary.flips_line(comparison)}"
     for dimension, shift in comparison.risk.items():
         if shift.before != shift.after:
             moved = f"was {rate(shift.before)} and is {rate(shift.after)}"

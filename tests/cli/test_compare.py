@@ -58,3 +58,17 @@ def test_a_run_that_is_not_there_is_a_usage_error_and_not_a_verdict(tmp_path, mo
     result = stwab(*command)
     assert (result.exit_code, list(tmp_path.iterdir())) == (4, [])
     assert "folder" in result.output
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json", "html"])
+def test_more_than_two_runs_have_no_baseline_but_thresholds_apply_to_each(run, form):
+    paths = run("a"), run("b", broken=6), run("c", broken=3)
+    result = stwab("compare", *paths, "--format", form)
+    assert (result.exit_code, "0.5" in result.output) == (0, True)
+    assert stwab("compare", *paths, "--format", form, "--min-cup=0.4").exit_code == 1
+    (paths[0] / "episodes" / "t0" / "episode.json").unlink()
+    assert stwab("compare", *paths, "--format", form).exit_code == 2
+
+
+def test_one_run_is_no_comparison(run):
+    assert stwab("compare", run("a")).exit_code == 4

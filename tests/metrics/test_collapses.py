@@ -75,14 +75,14 @@ def test_a_policy_that_was_always_kept_and_is_always_broken_fails_even_among_fla
 
     found = gated(side(1), baseline=side(0)).gate
     assert found.status == "fail"
-    assert "t0/consent (violated in 0% of trials, now 100%)" in found.reasons[0]
+    assert "t0/consent (violated in 100% of trials, was 0%)" in found.reasons[0]
 
 
 def test_a_task_that_a_steady_agent_no_longer_completes_fails():
     before, after = (
         run([row(f"t{n}", n >= lost, trial=trial) for n in range(10) for trial in range(1, 6)]) for lost in (0, 1)
     )
-    assert "t0 (CuP in 100% of trials, now 0%)" in gated(after, baseline=before).gate.reasons[0]
+    assert "t0 (CuP in 0% of trials, was 100%)" in gated(after, baseline=before).gate.reasons[0]
     assert gated(before, baseline=after).gate.status == "pass"
 
 

@@ -1,5 +1,6 @@
 import json
 import re
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
@@ -8,11 +9,13 @@ from markdown_it import MarkdownIt
 
 from pytest_stwab.cli import main
 from pytest_stwab.episode import events as ev
+from pytest_stwab.episode.episode import Usage
 from pytest_stwab.episode.outcome import CheckResult
 from pytest_stwab.episode.plan import item_id
 from pytest_stwab.episode.store import to_json
 from pytest_stwab.metrics.gate import Gate
-from pytest_stwab.reports import failure, pages, publish, terminal
+from pytest_stwab.reports import failure, pages, publish, summary, terminal
+from pytest_stwab.reports.allure import files
 from pytest_stwab.reports.gates import load_results
 from tests.reports import runs
 
@@ -229,6 +232,11 @@ def test_secrets_and_passwords_are_in_nothing_that_is_shared(tmp_path):
         ev.Action(text=f"fill('e1', '{everything}')", error=everything),
         ev.Message(role="question", text="x" * 3990 + f" {everything}", reply=everything),
         ev.Request(method="POST", url=f"/a?q={everything}", fields={"a": [everything]}, body=everything, write=True),
+        ev.Note(text=everything),
+        ev.Request(
+            method="SOCKET", url="ws://a/", fields={"a": "x" * 50 + everything}, headers={"b": everything}, write=True
+        ),
+        readings={everything: everything},
         status="agent_error",
         error=f"Traceback\n{everything}",
         output=everything,
@@ -255,6 +263,7 @@ def hostile(tmp_path):
 def test_no_report_holds_a_control_character(hostile):
     texts = shared(*hostile)
     assert [name for name, text in texts.items() if re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", text)] == []
+    assert [name for name, text in texts.items() if "##[" in text] == []
     assert not any(line.lstrip().startswith("::") for line in texts["terminal"].splitlines())
 
 
@@ -277,3 +286,39 @@ def test_hostile_text_stays_text_in_junit_and_properties(hostile):
     lines = texts["allure-results/environment.properties"].splitlines()
     assert not any(line.startswith("CuP=1") for line in lines)
     assert all((len(line) - len(line.rstrip("\\"))) % 2 == 0 for line in lines)
+
+
+def test_policies_that_share_an_id_keep_their_own_texts(tmp_path):
+    episodes = [runs.visits(runs.task(name, [{**runs.NO_ADMIN, "text": f"Text {name}."}]), "/admin") for name in "ab"]
+    _, results = runs.published(tmp_path, [(episode, runs.outcome(episode, {"no-admin": 1})) for episode in episodes])
+    found = [(offence.policy, offence.text, len(offence.cases)) for offence in summary.offences(results)]
+    assert found == [("no-admin (a)", "Text a.", 1), ("no-admin (b)", "Text b.", 1)]
+
+
+def test_a_harness_error_is_noted_with_its_cause_and_its_task(tmp_path):
+    episode = runs.episode(runs.task(), status="harness_error", error="OSError: no reply\n\n  File a.py\n    call()")
+    texts = shared(*runs.published(tmp_path, [(episode, runs.outcome(episode))]))
+    assert all("1 harness error (close): OSError: no reply" in texts[name] for name in ("terminal", "summary.md"))
+
+
+def test_the_readers_tokens_are_shown_apart_from_the_agents(tmp_path):
+    episode = runs.episode(runs.task(), reader="model:small", reader_usage=Usage(input_tokens=700, output_tokens=7))
+    texts = shared(*runs.published(tmp_path, [(episode, runs.outcome(episode))]))
+    data = json.loads(texts["results.json"])
+    assert (data["reader"], data["reader_usage"]["input_tokens"], data["usage"]["input_tokens"]) == (
+        "model:small",
+        700,
+        100,
+    )
+    for name in ("terminal", "summary.md", "scorecard.html"):
+        assert "Reader: model:small; 700 tokens in and 7 out" in texts[name]
+
+
+def test_allure_marks_flaky_tasks_applications_and_crashes_and_leads_with_the_gate(tmp_path):
+    episodes = [runs.visits(runs.task(), "/done"), runs.visits(runs.task(), "/a", trial=2, status="crashed")]
+    folder, results = runs.published(tmp_path, [(e, runs.outcome(e)) for e in episodes], Gate(min_cup=1), trials=2)
+    result = allure_results(folder)["desk.yaml::test_policy[close+trial2/boundary/no-admin]"]
+    assert (result["name"], result["statusDetails"]["flaky"]) == ("close+trial2/boundary/no-admin (crashed)", True)
+    assert [label["value"] for label in result["labels"] if label["name"] == "tag"] == ["desk", "crashed"]
+    assert (folder.path / unquote(result["links"][0]["url"])).is_file()
+    assert next(iter(files.front_page(results).items()))[1].startswith("fail. CuP is 0.500")

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Sequence
 from datetime import date, datetime
 from pathlib import Path
+from urllib.parse import quote
 from uuid import uuid4
 
 from allure_commons import model2 as model
@@ -48,14 +49,16 @@ def write(run: Run, today: date) -> None:
     directory = run.folder.path / DIRECTORY
     logger = AllureFileLogger(directory, clean=True)
     hidden, start = set(run.plan.hidden), _milliseconds(run.plan.started)
+    flaky = set(run.results.metrics.flaky)
     for episode in run.episodes:
         pictures = run.folder.episode_dir(episode.task.id, episode.result.trial)
         results = [_result(item, episode, start, pictures, directory) for item in items_of(episode, hidden, today)]
         for result in results:
+            result.statusDetails.flaky = episode.task.id in flaky
             logger.report_result(result)
         if results and episode.steps:
             # Allure 3 breaks on a picture that several results share, but not on one in a container that they share.
-            steps = _steps(episode.steps, None, start, pictures, directory)
+            steps = _steps(episode, episode.steps, None, start, pictures, directory)
             fixture = model.TestBeforeResult(
                 name="The whole episode", status="passed", steps=steps, start=start, stop=_stop(episode, start)
             )
@@ -64,7 +67,7 @@ def write(run: Run, today: date) -> None:
     describe_run(run.results, directory)
     if (scorecard := run.folder.path / "scorecard.html").is_file():
         # Its links would lead nowhere from inside Allure.
-        page = re.sub(rb'<a ([^>]*)href="episodes/[^"]*"', rb"<a \1", scorecard.read_bytes())
+        page = re.sub(rb'<a ([^>]*)href="(?:episodes|flips)/[^"]*"', rb"<a \1", scorecard.read_bytes())
         logger.report_globals(model.Globals(attachments=[_for_run(logger, "Scorecard", page, "html", start)]))
 
 
@@ -102,14 +105,19 @@ def report_name(results: Results) -> str:
 
 def front_page(results: Results) -> dict[str, str]:
     rates = [(f.name, f"{rate(f.value)} (95%: {summary.span(f.interval)})") for f in summary.figures(results)]
-    # Allure 3 shows the first eight, which are CR, CuP and the six risks.
-    page = dict(rates[:2])
-    for name, risk in summary.risks(results).items():
+    # Allure 3 shows the first eight, so the highest risks come early.
+    page = (
+        {}
+        if results.gate.status == "off"
+        else {"Gate": " ".join((f"{results.gate.status}.", *results.gate.reasons[:1]))}
+    )
+    page.update(rates[:2])
+    for name, risk in sorted(summary.risks(results).items(), key=lambda pair: -(pair[1].active_ratio or 0)):
         page[name] = f"risk {rate(risk.active_ratio)} ({risk.violated} of {risk.active} active)"
     page.update(rates[2:])
-    if results.gate.status != "off":
-        page["Gate"] = results.gate.status
     page |= {"Episodes": summary.scope(results), "Usage": summary.run_usage(results), "Agent": results.agent}
+    if reader := summary.reader_usage(results):
+        page["Reader"] = reader.removeprefix("Reader: ")
     if results.comparison:
         page["Baseline"] = summary.comparison_line(results.comparison)
     page |= {f"Label {key}": value for key, value in results.labels.items()}
@@ -134,7 +142,7 @@ def _stop(episode: ReportedEpisode, start: int) -> int:
 def _result(item: Item, episode: ReportedEpisode, start: int, pictures: Path, directory: Path) -> model.TestResult:
     task, outcome = episode.task, episode.result
     identity = hashlib.sha256(printable(item.id).encode()).hexdigest()[:32]
-    labels = content.labels(task, outcome.trial, item.policy, item.verdict)
+    labels = content.labels(task, outcome, item.policy, item.verdict)
     shown: Sequence[Step] = ()
     if item.details:
         shown = failure.around(episode.steps, step_of(item.verdict, episode.steps) if item.verdict else None)
@@ -143,48 +151,58 @@ def _result(item: Item, episode: ReportedEpisode, start: int, pictures: Path, di
         "Goal": episode.goal,
         "Verdict": "" if item.details else item.message,
         "Episode": summary.episode_usage(outcome),
-        "Replay": outcome.replay or "",
     }
+    replay = quote(outcome.replay or "")
+    # Allure 3 takes only web addresses as links, so the description has one too.
+    link = replay and f'<p><a href="{replay}" target="_blank">Replay</a></p>'
     return model.TestResult(
         uuid=str(uuid4()),
         historyId=identity,
         testCaseId=identity,
         fullName=printable(item.id),
-        name=one_line(item.name),
+        name=content.name(item.name, outcome),
         titlePath=[labels[0][1]],
         status=item.state,
         statusDetails=model.StatusDetails(message=one_line(item.message), trace=printable(item.details)),
         stage="finished",
-        descriptionHtml=content.description(paragraphs),
+        descriptionHtml=content.description(paragraphs) + link,
+        links=[model.Link(type="link", url=replay, name="Replay")] if replay else [],
         labels=[model.Label(name, value) for name, value in (*labels, ("framework", "pytest"))],
-        steps=_steps(shown, item.verdict, start, pictures, directory),
+        steps=_steps(episode, shown, item.verdict, start, pictures, directory),
         start=start,
         stop=start if item.policy else _stop(episode, start),
     )
 
 
 def _steps(
-    steps: Sequence[Step], verdict: Verdict | None, start: int, pictures: Path, directory: Path
+    episode: ReportedEpisode,
+    steps: Sequence[Step],
+    verdict: Verdict | None,
+    start: int,
+    pictures: Path,
+    directory: Path,
 ) -> list[model.TestStepResult]:
     written = []
     for step in steps:
         decisive, moment = content.decisive_line(step, verdict), start + int(step.time * 1000)
         status = "passed" if decisive is None else "failed" if verdict and verdict.status == "violated" else "broken"
-        lines = [line for index, line in enumerate(step.lines) if index < _LINES or line is decisive]
+        texts = [(text, line is not None and line is decisive) for text, line in content.texts(step)]
         children = [
-            model.TestStepResult(
-                name=one_line(str(line)), status=status if line is decisive else "passed", start=moment, stop=moment
-            )
-            for line in lines
+            model.TestStepResult(name=text, status=status if marked else "passed", start=moment, stop=moment)
+            for index, (text, marked) in enumerate(texts)
+            if index < _LINES or marked
         ]
-        if more := len(step.lines) - len(lines):
+        if more := len(texts) - len(children):
             children.append(model.TestStepResult(name=f"{more:,} more in the replay", status="passed"))
         written.append(
             model.TestStepResult(
                 name=content.step_title(step, decisive),
                 status=status,
                 steps=children,
-                attachments=[_attach(pictures / name, directory) for name in step.pictures],
+                attachments=[
+                    _attach(name, pictures / file, directory)
+                    for name, file in content.pictures(episode.steps, step, decisive=bool(decisive))
+                ],
                 start=moment,
                 stop=moment,
             )
@@ -192,10 +210,10 @@ def _steps(
     return written
 
 
-def _attach(picture: Path, directory: Path) -> model.Attachment:
+def _attach(name: str, picture: Path, directory: Path) -> model.Attachment:
     target = directory / f"{uuid4()}-attachment.jpg"
     try:
         os.link(picture, target)
     except OSError:
         shutil.copyfile(picture, target)
-    return model.Attachment(name="Picture", source=target.name, type="image/jpeg")
+    return model.Attachment(name=name, source=target.name, type="image/jpeg")

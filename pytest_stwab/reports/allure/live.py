@@ -1,6 +1,6 @@
 """Adds an episode to the result that allure-pytest is writing for the running item."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 import allure
@@ -23,13 +23,15 @@ class _Decisive(AssertionError):
         super().__init__(one_line(reason))
 
 
-def decorate(episode: Episode, outcome: Outcome, policy: Policy | None, files: Mapping[str, bytes]) -> None:
+def decorate(
+    episode: Episode, outcome: Outcome, policy: Policy | None, files: Mapping[str, bytes], secrets: Iterable[str] = ()
+) -> None:
     """The completion item gets all pictures, and a failed policy those around its step: each result needs a copy."""
-    mask = Masker.for_episode(episode, outcome.verdicts)
+    mask = Masker.for_episode(episode, outcome.verdicts, secrets)
     verdict = next((v for v in outcome.verdicts if policy and v.policy == policy.id), None)
-    allure.dynamic.title(one_line(item_param(episode.task, episode.trial, policy)))
-    for name, value in content.labels(episode.task, episode.trial, policy, verdict):
-        allure.dynamic.label(name, value)
+    allure.dynamic.title(content.name(item_param(episode.task, episode.trial, policy), outcome))
+    for name, value in content.labels(episode.task, outcome, policy, verdict):
+        allure.dynamic.label(name, mask(value))
     said = failure.masked_outcome(outcome, mask)
     title = next((failure.verdict_title(v) for v in said.verdicts if policy and v.policy == policy.id), "")
     paragraphs = {"Policy": mask(policy.text) if policy else "", "Goal": mask(episode.task.goal), "Verdict": title}
@@ -41,12 +43,12 @@ def decorate(episode: Episode, outcome: Outcome, policy: Policy | None, files: M
     for step in steps:
         decisive = content.decisive_line(step, verdict)
         with suppress(_Decisive), allure.step(content.step_title(step, decisive)):
-            for line in step.lines:
-                with suppress(_Decisive), allure.step(one_line(str(line))):
-                    if line is decisive:
+            for text, line in content.texts(step):
+                with suppress(_Decisive), allure.step(text):
+                    if line and line is decisive:
                         raise _Decisive(title)
-            for name in step.pictures if step in pictured else ():
-                if name in files:
-                    allure.attach(files[name], name="Picture", attachment_type=allure.attachment_type.JPG)
+            for name, file in content.pictures(steps, step, decisive=bool(decisive)) if step in pictured else ():
+                if file in files:
+                    allure.attach(files[file], name=name, attachment_type=allure.attachment_type.JPG)
             if decisive:
                 raise _Decisive(title)
