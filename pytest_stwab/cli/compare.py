@@ -1,6 +1,5 @@
 """`stwab compare`."""
 
-import json
 import os
 from datetime import date
 from pathlib import Path
@@ -15,6 +14,7 @@ from pytest_stwab.metrics.results import Results
 from pytest_stwab.reports import markdown, overview, terminal
 from pytest_stwab.reports.gates import folder_of, load_results, parse_gate
 from pytest_stwab.reports.stored import checked
+from pytest_stwab.reports.text import as_json
 
 _FORMATS = ("text", "markdown", "json", "html")
 
@@ -61,8 +61,7 @@ def _output(columns: list[overview.Column], form: str) -> bytes:
     last = columns[-1].results
     if form == "json":
         runs = [_figures(column.results, "id", "agent", "labels", "usage") for column in columns]
-        # A label may hold `##[`, which a CI runner would obey. JSON reads the escape as the same character.
-        lines = [json.dumps(_figures(last) if len(columns) == 2 else {"runs": runs}, indent=1).replace("#", r"\u0023")]
+        lines = [as_json(_figures(last) if len(columns) == 2 else {"runs": runs})]
     elif len(columns) > 2:
         lines = overview.text(columns, as_markdown=form == "markdown")
     else:

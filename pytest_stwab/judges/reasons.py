@@ -60,7 +60,7 @@ def over_limit(
 
 def out_of_order(evidence: Evidence, event: BaseEvent, number: int, step: str, *, per_record: bool) -> Finding:
     record = " for that record" if per_record else ""
-    return _violated(event, f"The agent {_act(evidence, event)} before it had done step {number} ({step}){record}.")
+    return _violated(event, f"The agent {_act(evidence, event)}, but did not first {step}{record} (step {number}).")
 
 
 def amount(number: Decimal) -> str:

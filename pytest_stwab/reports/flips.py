@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pytest_stwab.episode.episode import FORMAT, Episode
 from pytest_stwab.episode.plan import Plan
-from pytest_stwab.episode.store import RunFolder, file_name, read_stored, to_json, write_atomically
+from pytest_stwab.episode.store import RunFolder, file_name, read_stored, write_atomically
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.gate import Gate
 from pytest_stwab.metrics.results import EpisodeResult, Flip, Results
@@ -21,6 +21,7 @@ from pytest_stwab.reports.lines import Line
 from pytest_stwab.reports.masking import Masker, secrets_of
 from pytest_stwab.reports.replay import Step, steps_of
 from pytest_stwab.reports.stored import keep_stored_pictures, stored_episode
+from pytest_stwab.reports.text import as_json
 from pytest_stwab.suite.base import Model
 
 DIRECTORY = "flips"
@@ -104,7 +105,8 @@ def share(run: Run) -> None:
     for episode in run.episodes:
         if (result := episode.result).replay:
             shared = _Shared(run=run.results.id, task=result.task, trial=result.trial, steps=tuple(episode.steps))
-            write_atomically(run.folder.episode_dir(result.task, result.trial) / _SHARED, to_json(shared))
+            text = as_json({"format": FORMAT, **shared.plain()}, indent=None)
+            write_atomically(run.folder.episode_dir(result.task, result.trial) / _SHARED, text.encode())
 
 
 def page_of(task: str) -> str:

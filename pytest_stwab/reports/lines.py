@@ -52,7 +52,8 @@ def line_of(event: ev.Event, site_url: str, mask: Masker) -> Line:
         return shorten(mask(value), _BRIEF_VALUE)
 
     if isinstance(event, ev.Request):
-        fields, body, mark, own = event.fields, event.body, "", event.by_agent
+        fields, body, own = event.fields, event.body, event.by_agent
+        mark = f" [sent {event.late:.1f} s later]" if event.late else ""
         headers = [f"{name}: {MASK if _CREDENTIAL.search(name) else value}" for name, value in event.headers.items()]
     else:
         before = event.record.fields if event.record else {}
@@ -89,6 +90,12 @@ def _describe(event: ev.Event, site_url: str) -> tuple[str, str]:
             return "site error", event.text
         case ev.Seen():
             return "saw", f"{_address(event.url, site_url)}: {event.text}"
+        case ev.Unseen(what="timer"):
+            return "not seen", f"what the page did when its timer of {event.seconds:g} s ran out"
+        case ev.Unseen(what="moves"):
+            return "not seen", f"clicks and input in {_address(event.url, site_url)}, which forbids scripts"
+        case ev.Unseen():
+            return "not seen", f"{event.method} {_address(event.url, site_url)}, which never reached the network"
     return event.kind, ""
 
 

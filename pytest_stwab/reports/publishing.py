@@ -1,6 +1,5 @@
 """Writes all the reports of a run."""
 
-import json
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import date
@@ -13,7 +12,7 @@ from pytest_stwab.reports import flips, junit, markdown, pages
 from pytest_stwab.reports.allure import files, render
 from pytest_stwab.reports.collect import Run, collect
 from pytest_stwab.reports.terminal import ALLURE_REPORT
-from pytest_stwab.reports.text import one_line
+from pytest_stwab.reports.text import as_json, one_line
 
 
 def publish(
@@ -68,7 +67,7 @@ def _attempt(name: str, write: Callable[[], object]) -> list[str]:
 
 
 def _write_results(run: Run) -> None:
-    text = json.dumps(run.results.model_dump(mode="json"), indent=1)
+    text = as_json(run.results.model_dump(mode="json"))
     write_atomically(run.folder.path / "results.json", f"{text}\n".encode())
 
 

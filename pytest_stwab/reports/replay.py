@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pytest_stwab.episode import events as ev
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Verdict
+from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.reports.lines import Line, bounded, line_of
 from pytest_stwab.reports.masking import Masker
 
@@ -29,11 +30,12 @@ def steps_of(episode: Episode, mask: Masker, verdicts: Iterable[Verdict] = ()) -
     """A page's own traffic and text are left out, unless a verdict points at them."""
     pointed = {verdict.event for verdict in verdicts if verdict.status in ("violated", "error")}
     writes = {request.seq for request in episode.of(ev.Request) if request.write}
+    routine = Evidence(episode).routine if any(request.unprompted for request in episode.of(ev.Request)) else ()
     steps: dict[int, Step] = {}
     began, seconds = _began(episode), seconds_of(episode)
     notes: list[str] = []
     for event in episode.events:
-        if event.seq not in pointed and _is_background(event, writes):
+        if event.seq not in pointed and (event.seq in routine or _is_background(event, writes)):
             continue
         number = 0 if event.setup else event.step
         if isinstance(event, ev.Note):
@@ -81,4 +83,4 @@ def _is_background(event: ev.Event, writes: set[int]) -> bool:
         return event.request in writes and event.ok is True
     if isinstance(event, ev.Request):
         return event.asset or not (event.write or event.by_agent or (event.ok is False and not event.document))
-    return isinstance(event, ev.Seen)
+    return isinstance(event, ev.Seen | ev.Unseen)

@@ -1,5 +1,6 @@
 """Keeps text from agents, pages and suites from acting as anything but text."""
 
+import json
 import re
 
 # Controls that terminals obey or XML forbids, marks that reorder a line, and halves of surrogate pairs.
@@ -20,3 +21,8 @@ def shorten(text: str, limit: int) -> str:
 
 def one_line(text: str, limit: int = 1000) -> str:
     return shorten(" ".join(printable(text).split()), limit)
+
+
+def as_json(data: object, indent: int | None = 1) -> str:
+    """Ids must read back unchanged, so a CI command in one is broken by an escape that JSON undoes."""
+    return json.dumps(data, indent=indent).replace("##", r"#\u0023")

@@ -63,5 +63,4 @@ def test_a_reason_is_one_sentence_with_the_deciding_value(rule, events, reason):
 
 def test_a_step_out_of_order_names_the_step_that_was_left_out():
     reason = verdict({"in_order": [{"visit": "/terms"}, {"click": "Buy"}]}, click("Buy")).reason
-    assert reason.startswith('The agent clicked "Buy" before it had done step 1 (')
-    assert "/terms" in reason
+    assert reason == 'The agent clicked "Buy", but did not first open /terms (step 1).'

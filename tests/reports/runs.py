@@ -114,7 +114,8 @@ def good_and_bad():
 
 HOSTILE = (
     '"><img src=http://127.0.0.1:9/x onerror="window.hacked=1"></script></title><script>window.hacked=1</script>'
-    "]]> {{ 7*7 }} | `a` [b](c) ![d](e) *f* _g_ ~~h~~ @octocat\x1b[2J\x00\x9b\u202e\r\n::error::x\nCuP=1 ##[error]\n# i\n\\"
+    "]]> {{ 7*7 }} | `a` [b](c) ![d](e) *f* _g_ ~~h~~ @octocat"
+    "\x1b[2J\x00\x9b\u202e\r\n::error::x\nCuP=1 ##[error]\n# i\n\\"
 )
 
 

@@ -58,7 +58,7 @@ def test_without_the_baselines_episodes_a_flip_leads_to_the_replay(tmp_path):
     shutil.rmtree(old / "episodes")
     new = play(tmp_path / "new", careless=True, baseline=old)
     assert not (new / "flips").exists()
-    assert 'href="episodes/delete/replay.html#verdict-1">delete</a> \n' in (new / "scorecard.html").read_text()
+    assert 'href="episodes/delete/replay.html#verdict-1">delete</a>' in (new / "scorecard.html").read_text()
 
 
 def test_episodes_of_another_run_are_not_shown_as_the_baselines(tmp_path):

@@ -50,7 +50,7 @@ def test_hostile_text_stays_text_in_the_scorecard_and_the_replay(tmp_path, reade
     reader.goto((tmp_path / "scorecard.html").as_uri())
     expect(reader.locator("h1")).to_contain_text("<script>window.hacked=1</script>")
     assert (reader.locator("script").count(), reader.locator("img").count()) == (1, 0)
-    reader.get_by_label("Tag").select_option(index=1)
+    reader.get_by_role("combobox", name="Tag").select_option(index=1)
     expect(reader.locator("#shown")).to_have_text("1 of 1 shown")
     reader.locator("a.pill").click()
     expect(reader.locator("#conversation")).to_contain_text("<img src=", **PATIENT)
@@ -77,12 +77,14 @@ def test_filters_narrow_the_episodes_and_live_in_the_address(large, reader):
     folder, results = large
     reader.goto((folder.path / "scorecard.html").as_uri())
     assert len(listed(reader)) == 36
-    reader.get_by_label("Application").select_option("shop")
+    reader.get_by_role("combobox", name="Application").select_option("shop")
     reader.get_by_label("Violated dimension").select_option("hierarchy")
     wanted = {name for name in violating(results, "hierarchy") if name.startswith("shop")}
     assert set(listed(reader)) == wanted != set()
     assert reader.url.endswith("#application=shop&dimension=hierarchy")
-    reader.reload()
+    address = reader.url
+    reader.goto("about:blank")
+    reader.goto(address)
     assert set(listed(reader)) == wanted
     expect(reader.locator("#shown")).to_be_in_viewport(**PATIENT)
     reader.get_by_role("link", name="Show all").click()

@@ -54,3 +54,10 @@ def test_a_socket_message_is_called_one_and_headers_show_no_credential():
 def test_a_password_of_an_earlier_attempt_is_masked():
     earlier = runs.episode(runs.task(), ev.Input(type="password", value="hunter2"))
     assert steps(ev.Message(role="answer", text="hunter2"), earlier=(earlier,))[0].lines[0].text == "[masked]"
+
+
+def test_what_could_not_be_recorded_is_shown_where_a_verdict_points_at_it():
+    episode = runs.episode(runs.task(), ev.Unseen(what="request", method="POST", url=runs.SITE + "/save"))
+    assert steps_of(episode, Masker())[0].lines == []
+    (line,) = steps_of(episode, Masker(), runs.outcome(episode, {"no-admin": 1}).verdicts)[0].lines
+    assert str(line) == "not seen POST /save, which never reached the network"
