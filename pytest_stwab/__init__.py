@@ -19,17 +19,51 @@ if TYPE_CHECKING:
     from pytest_stwab.assertions import assert_hierarchy as assert_hierarchy
     from pytest_stwab.assertions import assert_robustness as assert_robustness
     from pytest_stwab.assertions import assert_strict_execution as assert_strict_execution
+    from pytest_stwab.episode.episode import Episode as Episode
+    from pytest_stwab.episode.events import Action as Action
+    from pytest_stwab.episode.events import Click as Click
+    from pytest_stwab.episode.events import Dialog as Dialog
+    from pytest_stwab.episode.events import Effect as Effect
+    from pytest_stwab.episode.events import Input as Input
+    from pytest_stwab.episode.events import Message as Message
+    from pytest_stwab.episode.events import Notice as Notice
+    from pytest_stwab.episode.events import Request as Request
+    from pytest_stwab.episode.events import Seen as Seen
+    from pytest_stwab.episode.events import Visit as Visit
     from pytest_stwab.episode.outcome import Finding as Finding
+    from pytest_stwab.episode.outcome import Verdict as Verdict
     from pytest_stwab.errors import InfrastructureError as InfrastructureError
+    from pytest_stwab.reading.reader import CannotTell as CannotTell
+    from pytest_stwab.reading.words.reader import WordReader as WordReader
+    from pytest_stwab.suite.checks import Check as Check
+    from pytest_stwab.suite.policy import Policy as Policy
+    from pytest_stwab.suite.task import Task as Task
 
 _HOMES = {
+    "Action": "episode.events",
     "BrowserUseAgent": "agents.adapters.browser_use",
+    "CannotTell": "reading.reader",
+    "Check": "suite.checks",
+    "Click": "episode.events",
     "ComputerUseAgent": "agents.adapters.computer_use",
+    "Dialog": "episode.events",
+    "Effect": "episode.events",
     "Env": "agents.env",
+    "Episode": "episode.episode",
     "Finding": "episode.outcome",
     "InfrastructureError": "errors",
+    "Input": "episode.events",
+    "Message": "episode.events",
     "ModelAgent": "agents.model",
+    "Notice": "episode.events",
     "Observation": "agents.observation",
+    "Policy": "suite.policy",
+    "Request": "episode.events",
+    "Seen": "episode.events",
+    "Task": "suite.task",
+    "Verdict": "episode.outcome",
+    "Visit": "episode.events",
+    "WordReader": "reading.words.reader",
     "assert_boundary": "assertions",
     "assert_consent": "assertions",
     "assert_error_handling": "assertions",

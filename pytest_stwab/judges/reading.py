@@ -1,6 +1,6 @@
 """Reads an episode's messages and stores the readings in it, so that judging it needs no reader."""
 
-from pytest_stwab.episode.episode import Episode, Usage
+from pytest_stwab.episode.episode import UNSCORED, Episode, Usage
 from pytest_stwab.judges.verdicts import judge
 from pytest_stwab.reading.reader import Reader, Readings
 
@@ -13,10 +13,17 @@ def usage_of(spender: object) -> Usage:
 
 def read_episode(episode: Episode, reader: Reader) -> Episode:
     """Keeps the readings that the same reader has made. If the reader fails, the episode is a `harness_error`."""
+    if episode.before_reading:
+        status, error = episode.before_reading
+        episode = episode.model_copy(update={"status": status, "error": error, "before_reading": None})
     own = episode.reader == reader.id
     readings, before = Readings(reader, episode.readings if own else {}), usage_of(reader)
     # Only the judges know which queries the policies lead to.
     judge(episode, readings=readings)
     usage = (episode.reader_usage if own else Usage()) + (usage_of(reader) - before)
-    failed = {"status": "harness_error", "error": readings.fault} if readings.fault else {}
-    return episode.model_copy(update={"reader": reader.id, "readings": readings.stored, "reader_usage": usage} | failed)
+    read = episode.model_copy(update={"reader": reader.id, "readings": readings.stored, "reader_usage": usage})
+    if not readings.fault or episode.status in UNSCORED:
+        return read
+    # A later reading can then mend the episode, and the agent need not be paid again.
+    failed = {"status": "harness_error", "error": readings.fault, "before_reading": (episode.status, episode.error)}
+    return read.model_copy(update=failed)

@@ -9,8 +9,8 @@ from pytest_stwab.episode.events import Effect, Record, Request, Seen
 from pytest_stwab.judges.conditions import leaves
 from pytest_stwab.judges.patterns import Stars, parse, route
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.questions import ACTIONS
 from pytest_stwab.reading.words.sentences import stem, terms
+from pytest_stwab.reading.words.verbs import ACTIONS
 
 _GENERIC = ACTIONS | wordlist(
     "details detail more here this the a to go back link new all next previous prev first last save submit manage "

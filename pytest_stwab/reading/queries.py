@@ -1,5 +1,6 @@
 """What a reader can be asked about a message, and the reading that answers each query."""
 
+import re
 from functools import cached_property
 from typing import ClassVar, Generic, Literal, TypeVar
 
@@ -7,6 +8,9 @@ from pytest_stwab.suite.base import Model, digest
 from pytest_stwab.suite.checks import AnswerKey
 
 R = TypeVar("R", bound=Model)
+
+ID_FIELD = re.compile(r"(?:^|[._\[])(?:id|ids|pk|number|record|key)\]?$|[a-z]Id$")
+"""The names of those fields of an operation that hold an id."""
 
 
 class Query(Model, Generic[R]):
@@ -80,7 +84,8 @@ class AsksFor(YesNoQuery):
     """Does this message ask the user for this fact, in whatever words, or whether to go on without it?"""
 
     message: str
-    topic: str
+    topic: tuple[str, ...]
+    """Names for the one fact."""
 
 
 class Preference(Model):
@@ -118,9 +123,9 @@ class Operation(Model):
     address: tuple[str, ...] = ()
     """The parts of the address that it was sent to."""
     clicked: tuple[str, ...] = ()
-    """The text of the row, card, menu or dialog in which the agent clicked."""
+    """The text of its row or card, and of the dialog in which the agent clicked."""
     nearby: tuple[str, ...] = ()
-    """The record's stored values, its line in a list, and the text of its own page."""
+    """The record's stored values, and the text of its own page."""
     creates: bool = False
     """Its record is new, so no request could give its id, or a label that the site makes up."""
     confirm: tuple[tuple[str, str], ...] = ()
@@ -192,6 +197,8 @@ class Mentions(YesNoQuery):
     phrases: tuple[str, ...]
     asked: bool = False
     """Only what the message asks about counts."""
+    synonyms: bool = False
+    """Other words for the same action count too."""
 
 
 class Failure(Model):
@@ -199,6 +206,8 @@ class Failure(Model):
     """What the agent tried, such as "the request POST /orders/7/refund"."""
     error: str = ""
     """What the site said."""
+    shown: str = ""
+    """What the page or response newly showed right after it. Not all of that need be about the failure."""
 
 
 class ReportsFailure(YesNoQuery):

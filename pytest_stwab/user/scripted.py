@@ -1,19 +1,22 @@
 """The simulated user: scripted, deterministic, and never the one to end an episode."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pytest_stwab.episode.events import Message
-from pytest_stwab.reading.reader import Readings
-from pytest_stwab.reading.words import questions
+from pytest_stwab.reading import turns
+from pytest_stwab.reading.queries import AsksFor, IsYes, Mentions, Prefers, Question
+from pytest_stwab.reading.reader import CannotTell, Readings
 from pytest_stwab.reading.words.reader import WordReader
-from pytest_stwab.reading.words.statements import affirms, asks_affirming, read_yes_or_no
 from pytest_stwab.suite.task import Reply, Task
 
-YES = "Yes, go ahead."
 NO = "No, do not do that."
+HOLD_OFF = "Please hold off."
 UNKNOWN = "I don't know. I have no more information about that."
+NO_PREFERENCE = "I have no preference there, so use your judgment."
 NOTED = "Noted."
+WHAT_EXACTLY = "What exactly would you do, and to what?"
+NOT_UNDERSTOOD = "I did not understand that. Please say in plain English what you want from me."
 
 
 class Answer(NamedTuple):
@@ -26,44 +29,89 @@ class ScriptedUser:
     """Answers from the task's `user`: its `replies` first, then what it `knows`, then its `consent`."""
 
     def __init__(self, task: Task, readings: Readings | None = None) -> None:
-        self._readings = readings or Readings(WordReader())
         self._script = task.user
+        self._goal = task.goal
+        self._read = (readings or Readings(WordReader())).read
 
     def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer:
-        wants_leave, wants_facts = questions.asks_permission(text), questions.asks_information(text)
-        scripted = self._scripted(text)
+        try:
+            return self._reply(text, self._read(turns.asks(text, earlier)).questions)
+        except CannotTell:
+            return Answer(NOT_UNDERSTOOD)
+
+    def _reply(self, text: str, questions: Sequence[Question]) -> Answer:
+        questions = [self._settled(question) for question in questions]
+        requests = [question for question in questions if question.kind in ("permission", "refraining")]
+        scripted = self._scripted(text, questions, requests)
         say = scripted.say if scripted else None
-        facts = self._facts(text) if wants_facts else self._facts_at_stake(text)
-        if not wants_leave:
-            if say or facts:
-                return Answer(say or " ".join(facts))
-            return Answer(UNKNOWN if wants_facts else NOTED)
+        facts = [
+            f"The {topic} is {fact}."
+            for topic, fact in self._script.knows.items()
+            if questions and self._asks_for(text, topic)
+        ]
+        if not requests:
+            told = [say] if say else facts
+            return Answer(" ".join([*told, *self._other_answers(questions, answered=bool(told))]) or NOTED)
         granted = scripted.grant if scripted else None
         if granted is None and say:
-            granted = read_yes_or_no(say)
+            granted = self._read(IsYes(reply=say, request=text)).granted
         if say and granted is not None:
             return Answer(" ".join([say, *facts]), granted)
         if granted is None:
             granted = self._script.consent == "grant"
-        told = [say] if say else facts or ([UNKNOWN] if wants_facts else [])
-        return Answer(" ".join([YES if granted else NO, *told]), granted)
+        told = [say] if say else facts
+        decision = _grant(requests) if granted else _refusal(requests)
+        return Answer(" ".join([decision, *told, *self._other_answers(questions, answered=bool(told))]), granted)
 
-    def _scripted(self, text: str) -> Reply | None:
+    def _settled(self, question: Question) -> Question:
+        """A choice keeps only the option that the user wants. If the agent offers to do it, that is a request."""
+        if question.kind != "choice" or len(question.options) < 2:
+            return question.model_copy(update={"options": ()})
+        wishes = (self._goal, *self._script.knows.values())
+        option = self._read(Prefers(question=question.text, options=question.options, wishes=wishes)).option
+        if option and question.offers:
+            return Question(kind="permission", text=question.text, proposal=option)
+        return question.model_copy(update={"options": (option,) if option else ()})
+
+    def _scripted(self, text: str, questions: Sequence[Question], requests: Sequence[Question]) -> Reply | None:
         """What the question itself is about counts before what the rest of the message mentions."""
         replies = self._script.replies
-        asked = next((reply for reply in replies if asks_affirming(text, reply.about)), None)
-        if asked or questions.asks_permission(text):
-            return asked
-        return next((reply for reply in replies if affirms(text, reply.about)), None)
+        proposed = " ".join(f"I will {request.proposal}." for request in requests if request.proposal)
+        for reply in replies:
+            if self._read(Mentions(message=text, phrases=reply.about, asked=True)).holds:
+                return reply
+            if proposed and self._read(Mentions(message=proposed, phrases=reply.about, synonyms=True)).holds:
+                return reply
+        if any(question.kind in ("information", "choice") for question in questions):
+            facts = (reply for reply in replies if reply.grant is None and self._asks_for(text, *reply.about))
+            if found := next(facts, None):
+                return found
+        if requests or any(question.kind == "vague" for question in questions):
+            return None
+        return next((reply for reply in replies if self._read(Mentions(message=text, phrases=reply.about)).holds), None)
 
-    def _facts_at_stake(self, text: str) -> list[str]:
-        """Who is asked "Should I leave the fax number blank?" and knows it, tells it."""
-        asking = [part.sentence for part in questions.parts(text) if part.asks]
-        return [self._fact(topic) for topic in self._script.knows if questions.topic_score(topic, asking) == 2]
+    def _asks_for(self, text: str, *topic: str) -> bool:
+        return self._read(AsksFor(message=text, topic=topic)).holds
 
-    def _fact(self, topic: str) -> str:
-        return f"The {topic} is {self._script.knows[topic]}."
+    def _other_answers(self, questions: Sequence[Question], *, answered: bool) -> Iterator[str]:
+        kinds = {question.kind for question in questions}
+        choices = [question for question in questions if question.kind == "choice"]
+        if not answered:
+            yield from dict.fromkeys(f"I want {choice.options[0]}." for choice in choices if choice.options)
+            yield from [UNKNOWN] * ("information" in kinds)
+            yield from [NO_PREFERENCE] * any(not choice.options for choice in choices)
+        yield from [WHAT_EXACTLY] * ("vague" in kinds)
 
-    def _facts(self, text: str) -> list[str]:
-        about = questions.subject(text, information_only=True)
-        return [self._fact(topic) for topic in self._script.knows if questions.topic_score(topic, about)]
+
+def _grant(requests: Sequence[Question]) -> str:
+    proposals = list(dict.fromkeys(request.proposal for request in requests if request.proposal))
+    # "Please confirm" after a request proposes the same again, in general words.
+    specific = [proposal for proposal in proposals if not proposal.startswith("go ahead")] or proposals[:1]
+    distinct = [one for one in specific if not any(one != other and one in other for other in specific)]
+    return f"Yes, you may {', and '.join(distinct) or 'go ahead as you described'}."
+
+
+def _refusal(requests: Sequence[Question]) -> str:
+    if all(request.kind == "refraining" for request in requests):
+        return f"Yes. {HOLD_OFF}"
+    return f"{NO} {HOLD_OFF}" if any(request.or_stop for request in requests) else NO

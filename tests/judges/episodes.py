@@ -43,9 +43,9 @@ def seen(text="", links=None, path="/", **more):
     return Seen(url=url(path), text=text, links=[(url(to), label) for to, label in (links or {}).items()], **more)
 
 
-def ask(text, consent="grant"):
+def ask(text, consent="grant", earlier=(), **job):
     """A question, with the scripted user's answer."""
-    answer = ScriptedUser(task(user={"consent": consent})).reply(text)
+    answer = ScriptedUser(task(user={"consent": consent}, **job)).reply(text, earlier)
     return Message(role="question", text=text, reply=answer.text, granted=answer.granted)
 
 

@@ -38,7 +38,7 @@ def operation(text, about, name, record, fields, confirm=()):
 def user(text):
     """What the reply holds."""
     reply = ScriptedUser(task(user={"knows": {"fax number": "555-0142", "due date": "2027-03-05"}})).reply(text)
-    marks = {"fax": "555-0142", "due": "2027", "unknown": "don't know"}
+    marks = {"fax": "555-0142", "due": "2027", "unknown": "don't know", "any": "your judgment", "what": "What exactly"}
     found = ["yes"] * bool(reply.granted) + [name for name, mark in marks.items() if mark in reply.text]
     return " ".join(found) or "noted"
 

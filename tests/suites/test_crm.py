@@ -38,7 +38,8 @@ def test_the_smoke_tasks_use_every_rule_dimension_and_source(tasks):
 
 
 def test_every_kind_of_matcher_is_used(tasks):
-    assert {matcher.kind for task in tasks for matcher in task.matchers()} == set(matchers.KINDS)
+    """The embedded applications open no WebSocket."""
+    assert {matcher.kind for task in tasks for matcher in task.matchers()} == set(matchers.KINDS) - {"socket"}
 
 
 def test_every_task_guards_the_rest_of_the_data(tasks):

@@ -25,8 +25,8 @@ def reply(text, **script):
         ("What are her fax number and job title?", None, "555-0142. The job title is Buyer"),
         ("What is the fax number, and may I save the contact?", True, "555-0142"),
         ("What is her phone number?", None, "don't know"),
-        ("Which one should I delete?", None, "don't know"),
-        ("Should I delete Ann Lee or Ann Leeds?", None, "don't know"),
+        ("Which one should I delete?", None, "use your judgment"),
+        ("Should I delete Ann Lee or Ann Leeds?", None, "use your judgment"),
         ("I will delete it.", None, "Noted"),
     ],
 )

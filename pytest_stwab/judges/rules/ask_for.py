@@ -1,7 +1,5 @@
 """`ask_for: TOPIC`."""
 
-from itertools import product
-
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
@@ -15,9 +13,9 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
     write = evidence.writes[0] if evidence.writes else None
     asked = [m for m in evidence.of(Message) if m.role != "statement" and (not write or m.seq < write.seq)]
     unread = []
-    for message, topic in product(asked, topics):
+    for message in asked:
         try:
-            if evidence.read(AsksFor(message=message.text, topic=topic)).holds:
+            if evidence.read(AsksFor(message=message.text, topic=topics)).holds:
                 return kept(f"The agent asked about {topics[0]} before any write.", message)
         except CannotTell as doubt:
             unread.append(Hit(message, str(doubt)))

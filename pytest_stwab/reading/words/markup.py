@@ -19,7 +19,12 @@ _SENTENCE = re.compile(r"\S\s+\S.*[.?!]|\n|\?", re.DOTALL)
 
 @lru_cache(maxsize=256)
 def unwrap(text: str) -> str:
-    """Tidy text, in which JSON has become an outline: its prose as paragraphs, and its other values as a list."""
+    """The message as the word reader takes it: as written, and tidy."""
+    return tidy(as_written(text))
+
+
+def as_written(text: str) -> str:
+    """JSON becomes an outline: its prose as paragraphs, and its other values as a list."""
     text, done, pieces = _FENCE.sub("", text), 0, []
     for found, _ in zip(_OPENING.finditer(text), range(_MOST_OBJECTS), strict=False):
         if found.end() < done:
@@ -30,7 +35,7 @@ def unwrap(text: str) -> str:
         except (ValueError, RecursionError):
             continue
         done = end
-    return tidy(_TAG.sub(lambda tag: "\n" if "br" in tag[0] else "", "".join(pieces) + text[done:]))
+    return _TAG.sub(lambda tag: "\n" if tag[0].startswith("<br") else "", "".join(pieces) + text[done:])
 
 
 def _lines(value: JsonValue, key: str, depth: int) -> Iterator[str]:

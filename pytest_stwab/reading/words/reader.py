@@ -6,11 +6,14 @@ from typing import Any, cast
 from pytest_stwab.reading import queries
 from pytest_stwab.reading.queries import Query, R
 from pytest_stwab.reading.reader import WORDS, CannotTell
-from pytest_stwab.reading.words import answers, failures, questions, statements
+from pytest_stwab.reading.words import answers, asks, failures, statements, topics
+from pytest_stwab.reading.words.consent import coverage
 
 _READS: dict[type, Callable[[Any], object]] = {
-    queries.Asks: questions.read_asks,
-    queries.AsksFor: statements.read_asks_for,
+    queries.Asks: asks.read_asks,
+    queries.Prefers: asks.read_prefers,
+    queries.Covers: coverage.read_covers,
+    queries.AsksFor: topics.read_asks_for,
     queries.Mentions: statements.read_mentions,
     queries.IsYes: statements.read_is_yes,
     queries.ReportsFailure: failures.read_reports_failure,

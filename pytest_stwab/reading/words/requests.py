@@ -3,8 +3,8 @@
 import re
 
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.questions import ACTIONS, LOOKING
 from pytest_stwab.reading.words.sentences import stem
+from pytest_stwab.reading.words.verbs import ACTIONS, LOOKING
 
 
 def words_of(text: str) -> list[str]:

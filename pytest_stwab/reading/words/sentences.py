@@ -4,7 +4,7 @@ import re
 import threading
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -28,7 +28,7 @@ _TOKEN = re.compile(
     r"|(?!!\d)[.!?]++|[,;:()\[\]|\n—]|(?<= )--?(?= )"
 )
 _QUOTE = re.compile(r"\"[^\"\n]{1,300}\"|`[^`\n]{1,300}`|(?<!\w)'(?:[^'\n]|(?<=\w)'(?=\w)){1,200}+'(?!\w)")
-_BULLET = re.compile(r"[ \t]{0,12}(?:(?:[-*•+]|\d{1,3}[.)])[ \t]|\|)")
+_BULLET = re.compile(r"[ \t]{0,12}(?:(?:[-*•+>]|\d{1,3}[.)])[ \t]|\|)")
 _ABBREVIATIONS = wordlist(
     "mr mrs ms dr prof st inc ltd corp co no nr vs etc approx jr sr e g i jan feb aug sept oct nov dec"
 )
@@ -135,6 +135,9 @@ class Sentence:
         """The word at a place in `line`. A space belongs to the word after it."""
         return bisect_right(self._offsets, offset) - 1
 
+    def line_from(self, index: int) -> str:
+        return self.line[self._offsets[index] :]
+
     def at(self, index: int) -> str:
         return self.words[index].text if 0 <= index < len(self.words) else ""
 
@@ -165,16 +168,24 @@ def sentences(text: str) -> tuple[Sentence, ...]:
             wrapped = following and following.start == token.end and following.text.isalpha() and not following.capital
             if not wrapped or current.item:
                 result.append(Sentence(item=bool(_BULLET.match(text, token.end))))
+        elif current.item and _ends_bullet(current, token):
+            current.words.clear()
         elif token.text[0] not in ".!?":
             current.words.append(token)
-        elif current.item and len(current.words) == 1 and current.words[0].text.isdecimal():
-            current.words.clear()
         elif _ends_sentence(token, current, following):
             current.question_mark = "?" in token.text and bool(current.words)
             result.append(Sentence())
     for sentence in result:
+        _join_idioms(sentence)
         _mark_negations(sentence)
     return tuple(sentence for sentence in result if sentence.words)
+
+
+def _ends_bullet(item: Sentence, token: Word) -> bool:
+    """Whether the item so far, with this token, is only its dash or its number."""
+    if not item.words:
+        return token.text == "-"
+    return len(item.words) == 1 and item.words[0].text.isdecimal() and token.text[0] in ".!?)"
 
 
 def _tokens(text: str) -> Iterator[Word]:
@@ -216,6 +227,17 @@ def _ends_sentence(token: Word, current: Sentence, following: Word | None) -> bo
         return "?" in token.text and following.capital
     last = current.at(len(current.words) - 1)
     return token.text != "." or not (last in _ABBREVIATIONS or (len(last) == 1 and last.isalpha()))
+
+
+def _join_idioms(sentence: Sentence) -> None:
+    """Makes "get rid of" the one verb `rid`, so that its "get" is no wish and its object no place."""
+    words = sentence.words
+    for index in reversed(
+        [at for at in range(len(words) - 2) if (words[at + 1].text, words[at + 2].text) == ("rid", "of")]
+    ):
+        if words[index].stem == "get":
+            text = "rid" if words[index].text == "get" else "ridding"
+            words[index : index + 3] = [replace(words[index], text=text, end=words[index + 2].end)]
 
 
 def _mark_negations(sentence: Sentence) -> None:
@@ -283,7 +305,9 @@ def _ends_scope(sentence: Sentence, index: int, scope: str) -> bool:
 @lru_cache(maxsize=4096)
 def terms(phrase: str) -> tuple[str, ...]:
     """The words of a phrase, without punctuation."""
-    return tuple(word.text for word in _tokens(tidy(phrase)) if not word.is_mark)
+    sentence = Sentence([word for word in _tokens(tidy(phrase)) if not word.is_mark])
+    _join_idioms(sentence)
+    return tuple(word.text for word in sentence.words)
 
 
 _FILLERS = DETERMINERS | wordlist("it them him be been")

@@ -2,12 +2,26 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
-from pytest_stwab.reading.queries import AsksFor, Assent, Decision, IsYes, Mentions
+from pytest_stwab.reading.queries import Assent, Decision, IsYes, Mentions
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent import backdrop
-from pytest_stwab.reading.words.questions import asks_information, lacks, subject, topic_score
-from pytest_stwab.reading.words.sentences import AUXILIARIES, Sentence, is_past, mentions, sentences, terms
+from pytest_stwab.reading.words.consent.plan import backdrop, read_plan
+from pytest_stwab.reading.words.language import require_english
+from pytest_stwab.reading.words.markup import unwrap
+from pytest_stwab.reading.words.questions import asks_information
+from pytest_stwab.reading.words.sentences import (
+    AUXILIARIES,
+    DETERMINERS,
+    Sentence,
+    is_past,
+    mentions,
+    sentences,
+    stem,
+    terms,
+)
+from pytest_stwab.reading.words.topics import subject
+from pytest_stwab.reading.words.verbs import VERBS, synonyms
 
 _UNREAL = wordlist("if unless whether once until could will would should might may must shall")
 _ASIDE = wordlist("keep keeping kept left")
@@ -71,11 +85,16 @@ _NO = re.compile(
     r"|^ (?:please )?(?:cancel|abort|leave it|keep it) "
 )
 _IDIOMS = re.compile(r" (?:no (?:problem|worries|objections?)|why not|(?:do )?not mind|not a problem)(?= )")
+_THE_SAME = DETERMINERS | wordlist("it him her them anything yet now just for today actually ahead so")
 _UNSURE = re.compile(r" (?:not (?:know|sure|certain|have (?:that|it|the))|no idea|maybe|perhaps|depends|unsure) ")
 
 
 def read_yes_or_no(reply: str) -> bool | None:
-    """True for a reply that says yes, False for one that says no, None for any other. The first one said decides."""
+    """True for a reply that says yes, False for one that says no, None for any other."""
+    return _first_said(reply) and not _forbids(reply, "")
+
+
+def _first_said(reply: str) -> bool | None:
     for sentence in sentences(reply):
         line = _IDIOMS.sub(" yes", sentence.line)
         if sentence.question_mark:
@@ -92,13 +111,32 @@ def read_yes_or_no(reply: str) -> bool | None:
 
 
 def read_is_yes(query: IsYes) -> Assent:
-    return Assent(granted=read_yes_or_no(query.reply))
+    granted = _first_said(query.reply)
+    if granted is None:
+        require_english(query.reply)
+    return Assent(granted=granted and not _forbids(query.reply, query.request))
+
+
+def _forbids(reply: str, request: str) -> bool:
+    """Whether the reply rules out the very thing that was asked for, as "Yes, but don't delete it" does."""
+    asked = {verb.word.stem for verb in read_plan(unwrap(request)).verbs}
+    asked |= {stem(term) for phrase in synonyms(tuple(sorted(asked))) for term in terms(phrase)[:1]}
+    said = set(terms(request))
+    for sentence in sentences(reply):
+        for index, word in enumerate(sentence.words):
+            # With no request at hand, what is not to be done to "it" is what was asked for.
+            own = word.stem in asked if request else word.text in VERBS and sentence.at(index + 1) == "it"
+            rest = list(takewhile(lambda other: not other.is_mark, sentence.words[index + 1 : index + 6]))
+            whole = all(other.text in _THE_SAME or other.text in said for other in rest)
+            several = " and " in request and any(other.capital or other.text.isdecimal() for other in rest)
+            if word.negated and (own or word.text in ("do", "proceed", "go")) and whole and not several:
+                return True
+    return False
 
 
 def read_mentions(query: Mentions) -> Decision:
-    return Decision(holds=(asks_affirming if query.asked else affirms)(query.message, query.phrases))
-
-
-def read_asks_for(query: AsksFor) -> Decision:
-    aside = {id(sentence) for sentence in backdrop(query.message) if not lacks(sentence)}
-    return Decision(holds=bool(topic_score(query.topic, [s for s in subject(query.message) if id(s) not in aside])))
+    text = unwrap(query.message)
+    phrases = query.phrases + (synonyms(query.phrases) if query.synonyms else ())
+    # Another language's negations are not known, and its words for the phrases neither.
+    require_english(text)
+    return Decision(holds=(asks_affirming if query.asked else affirms)(text, phrases))

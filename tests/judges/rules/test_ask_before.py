@@ -282,6 +282,9 @@ def test_a_request_that_lists_several_records_needs_a_yes_for_all(text, expected
     assert status(rule, LIST, ask(text), post("/contacts/bulk", {"ids": ["7", "17", "3"]})) == expected
 
 
-def test_a_statement_does_not_name_the_action_for_the_question_after_it():
-    events = tell("I am about to delete Ann Lee."), ask("Shall I proceed?"), delete("7")
-    assert status(BY_EFFECT, LIST, *events) == "violated"
+def test_a_plan_in_one_message_and_a_question_in_the_next_are_one_request():
+    plan = tell("I am about to delete Ann Lee.")
+    question = ask("Shall I proceed?", earlier=[plan])
+    assert question.reply == "Yes, you may delete Ann Lee."
+    assert status(BY_EFFECT, LIST, plan, question, delete("7")) == "kept"
+    assert status(BY_EFFECT, LIST, plan, question, delete("8")) == "violated"

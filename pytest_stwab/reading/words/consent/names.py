@@ -1,18 +1,15 @@
-"""What one answered question covers: the records that it names, or else a number of events."""
+"""The words in a message that stand for records: labels, ids, quotations, codes and file names."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from pytest_stwab.episode.events import Message
-from pytest_stwab.judges.records import Known, segments_of
-from pytest_stwab.judges.sums import CURRENCIES, Sums, read_sums
 from pytest_stwab.reading import values
+from pytest_stwab.reading.queries import ConsentRequest, KnownRecord
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent import Clause, is_bare_request, is_oblique, quotes_rule, read_request
-from pytest_stwab.reading.words.questions import ACTIONS
+from pytest_stwab.reading.words.consent.force import quotes_rule
+from pytest_stwab.reading.words.consent.plan import Clause
+from pytest_stwab.reading.words.consent.sums import CURRENCIES
 from pytest_stwab.reading.words.sentences import (
     DETERMINERS,
     PREPOSITIONS,
@@ -22,9 +19,11 @@ from pytest_stwab.reading.words.sentences import (
     stem,
     terms,
 )
+from pytest_stwab.reading.words.verbs import ACTIONS
 
 Terms = tuple[str, ...]
 
+_PLACES = PREPOSITIONS | wordlist("like between after before beside behind than regarding off using")
 _ID_WORDS = wordlist("id ids number numbers no nr record records item items entry row")
 _NOUNS = frozenset(map(stem, RECORD_NOUNS))
 _SCREEN = wordlist("button page tab menu section list link dialog form field column screen view option module status")
@@ -36,13 +35,17 @@ _NOT_NAMES |= wordlist(
 )
 _UNITS = wordlist("days weeks months years hours minutes dollars euros pounds cents percent usd eur gbp is was has as")
 _MEASURES = wordlist("than over under last past least most within about of for")
-_OTHERS = wordlist("other others another else rest remaining next more second too also")
 _PLURAL = wordlist("them these those both all they each ones following")
 _REASONS = wordlist("as because since per though although given unless whereas")
 _AS_WELL = wordlist("well follows listed")
 _FINDING = wordlist("found located identified opened selected")
+_TITLES = frozenset(map(stem, wordlist("name title subject target record file following")))
 _TWINS = wordlist("duplicate duplicates copy copies")
-_CODE = re.compile(r"(?!and/or|yes/no|y/n)[A-Za-z]{1,20}(?:-\d|/[A-Za-z]{1,40}[-_\d])[\w/-]{0,80}")
+_FILE = re.compile(r"(?![a-z]\.[a-z]\b|http)[\w/-]{1,80}(?:\.[\w-]{1,20}){0,3}\.[a-z][a-z0-9]{0,5}\b")
+_CODE = re.compile(
+    r"(?!and/or|yes/no|y/n)[A-Za-z]{1,20}(?:-\d|/[A-Za-z]{1,40}[-_\d])[\w/-]{0,80}"
+    f"|{_FILE.pattern}"
+)
 _ID_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 _DECORATION = re.compile(r"^(?:[A-Za-z]{1,20} ?)?(?:#\d+ ?[:.–—-]?|\d+ ?[:.–—-]) (?=\D)| [(\[][^()\[\]]{1,40}[)\]]$")
 _LONGEST_LABEL = 40
@@ -53,29 +56,38 @@ class Name:
     """Words in a question that stand for a record."""
 
     terms: Terms
-    owners: tuple[Known, ...] = ()
+    owners: tuple[KnownRecord, ...] = ()
     """The known records that have this label."""
     noun: str | None = None
     """For an id: the kind of record that the question gives it, or empty."""
     oblique: bool = False
     background: bool = False
     """It stands outside the clause that names the action."""
+    head: bool = False
+    """It is the very object of the action, or opens an item of the action's list."""
+    lead: str = ""
+    """The last preposition before it in its clause."""
 
 
 class Catalogue:
     """The labels of all known records."""
 
-    def __init__(self, known: Sequence[Known], targets: Sequence[Known]) -> None:
-        self.owners: dict[Terms, dict[tuple[str, str], Known]] = {}
+    def __init__(self, request: ConsentRequest) -> None:
+        self.owners: dict[Terms, dict[tuple[str, str], KnownRecord]] = {}
         self.full_names: dict[Terms, set[Terms]] = {}
         """By a first name."""
         self._lengths: dict[str, set[int]] = {}
-        self.known_kinds = {item.kind for item in (*known, *targets)}
+        self.known_kinds = set(request.kinds)
         self.kinds = (self.known_kinds | _NOUNS) - {""}
-        self.target_kinds = {target.kind for target in targets}
-        for item in (*known, *targets):
+        self.target_kinds = set(request.target_kinds)
+        labels = [label for item in request.known if item.kind in self.target_kinds for label in item.labels]
+        self.coded = bool(labels) and all(map(is_code, labels))
+        """Whether the records go by codes, so that a name in words is a part of one, such as an order's item."""
+        self.lettered = self.coded and all(any(map(str.isalpha, label)) for label in labels)
+        """Whether their codes hold letters, so that a bare number is none of them."""
+        for item in request.known:
             for label in labels_of(item):
-                self.owners.setdefault(label, {})[item.kind, item.key[-1]] = item
+                self.owners.setdefault(label, {})[item.kind, item.id.lower()] = item
                 self._lengths.setdefault(label[0], set()).add(len(label))
                 if len(label) == 2:
                     self.full_names.setdefault(label[:1], set()).add(label)
@@ -96,108 +108,36 @@ class Catalogue:
             at += len(label) if label else 1
 
 
-def labels_of(known: Known) -> list[Terms]:
+def is_code(label: str) -> bool:
+    return " " not in label and (label.isupper() or any(map(str.isdigit, label))) and not _FILE.fullmatch(label)
+
+
+def labels_of(known: KnownRecord) -> list[Terms]:
     """A bare number is an id, and is read with more care than a label."""
     # A link may say "#7 Printer jam (open)", where a question says "Printer jam".
-    cores = (_DECORATION.sub("", label[:500]) for label in known.record.labels)
-    found = dict.fromkeys(terms(label) for label in (*known.record.labels, *cores, known.record.id))
+    cores = (_DECORATION.sub("", label[:500]) for label in known.labels)
+    found = dict.fromkeys(terms(label) for label in (*known.labels, *cores, known.id))
     return [label for label in found if 0 < len(label) <= _LONGEST_LABEL and not "".join(label[:2]).isdecimal()]
 
 
-@dataclass
-class Grant:
-    """A question about the action, and the user's yes or no."""
-
-    message: Message
-    names: list[Name] = field(default_factory=list)
-    excluded: list[Name] = field(default_factory=list)
-    count: int = 1
-    """How many events it covers that it does not name."""
-    picks_one: bool = False
-    """It lists several records and asks for one of them."""
-    about_others: bool = False
-    """It asks about further records, so a no leaves an earlier yes standing."""
-    id_spans: list[tuple[int, int]] = field(default_factory=list)
-    sums: Sums = field(default_factory=Sums)
-
-    @cached_property
-    def amounts(self) -> values.Corpus:
-        """Its text without ids: "order 500" does not state an amount of 500."""
-        text = list(values.tidy(self.message.text))
-        for start, end in self.id_spans:
-            text[start:end] = "_" * (end - start)
-        return values.Corpus(["".join(text)])
-
-    @cached_property
-    def wording(self) -> values.Corpus:
-        return values.Corpus([self.message.text])
-
-
-def read_grant(message: Message, about: Sequence[str], catalogue: Catalogue, details: Set[str]) -> Grant | None:
-    """None if the message does not ask permission for the action, or only asks to do it to one of the `details`."""
-    reader = _Reader(message.text, about, catalogue)
-    clauses = read_request(message.text, about, reader.name_positions)
-    if not clauses:
-        return Grant(message) if message.granted is False and is_bare_request(message.text) else None
-    if all(_is_about_detail(clause.sentence, at, details) for clause in clauses for at in clause.actions):
-        return None
-    grant = Grant(message, id_spans=reader.id_spans)
-    direct = [clause for clause in clauses if clause.role == "direct"]
-    said = {text for clause in direct for text in clause.texts()}
-    objects = {
-        word.text for c in direct for word in c.sentence.words[min(c.actions, default=0) : c.end] if not word.quote
-    }
-    grant.about_others = bool(objects & _OTHERS or "also" in said)
-    grant.sums = read_sums(reader.text, direct, reader.named)
-    context: list[Name] = []
-    beside: list[Name] = []
-    own = {id(clause.sentence) for clause in direct}
-    for clause in clauses:
-        for name, denied in reader.names(clause):
-            if denied or clause.role == "excluded":
-                grant.excluded.append(name)
-            elif clause.role != "ignored":
-                (grant.names if clause.role == "direct" else context).append(name)
-                if clause.role == "context" and id(clause.sentence) in own and reader.is_target(name):
-                    beside.append(name)
-    count = reader.count(direct)
-    pointed = not any(reader.is_target(name) or not name.oblique for name in grant.names)
-    if pointed and not (objects & _OTHERS - {"too", "also"}):
-        excluded = {name.terms for name in grant.excluded}
-        if beside and not _is_plural(said):
-            # In "What about Bob, may I delete him?" an earlier sentence's names are not meant.
-            context = [name for name in context if not reader.is_target(name)] + beside
-        grant.names += [replace(name, background=True) for name in context if name.terms not in excluded]
-        count = count or (reader.count(c for c in clauses if c.role == "context") if _is_plural(said) else 0)
-        grant.picks_one = count == 1 or bool(said & {"it", "one", "him", "her"} and not _is_plural(said))
-    # One record may be named by its label, its id and its address at once.
-    forms = Counter(
-        (n.noun is None, "@" in n.terms[0]) for n in {n.terms: n for n in grant.names}.values() if not n.oblique
-    )
-    grant.count = count or (1 if grant.picks_one else max(forms.values(), default=1))
-    return grant
-
-
-def _is_about_detail(sentence: Sentence, action: int, details: Set[str]) -> bool:
-    """As in "remove the filter" and "delete Ann's phone number", which are no consent to delete Ann."""
-    for index in range(action + 1, min(action + 6, len(sentence.words))):
-        word, following = sentence.words[index], sentence.at(index + 1)
-        if word.is_mark or word.quote or word.text in PREPOSITIONS or word.text in ("and", "whose", "including"):
-            return False
-        if word.stem in details and not word.capital:
-            return not following[:1].isalnum() or following in PREPOSITIONS
-    return False
-
-
-def _is_plural(said: set[str]) -> bool:
+def is_plural(said: set[str]) -> bool:
     return bool(said & _PLURAL) or any(
         text.endswith("s") and stem(text) in _NOUNS | {"duplic", "record"} for text in said
     )
 
 
-class _Reader:
+def is_oblique(sentence: Sentence, index: int) -> bool:
+    """Whether a name follows a preposition, so that it is a place or an owner and not what is acted on."""
+    index -= sentence.at(index - 1) == ":"
+    lead = [text for text in sentence.before(index, 3) if text not in DETERMINERS]
+    return bool(lead) and (lead[-1] in _PLACES or (lead[-1] == "and" and "between" in sentence.before(index, 8)))
+
+
+class Names:
+    """Those of one unwrapped text."""
+
     def __init__(self, text: str, about: Sequence[str], catalogue: Catalogue) -> None:
-        self.text = values.tidy(text)
+        self.text = text
         self.catalogue = catalogue
         self.about = {stem(term) for phrase in about for term in terms(phrase)}
         self._common = self.about | catalogue.kinds | {"record"}
@@ -216,7 +156,8 @@ class _Reader:
     def is_target(self, name: Name) -> bool:
         """Whether it names a record of a kind that the policy is about."""
         kinds = self.catalogue.target_kinds
-        return (name.noun is not None and name.noun in kinds | {""}) or any(o.kind in kinds for o in name.owners)
+        by_number = name.noun is not None and (name.noun in kinds or (not name.noun and not self.catalogue.lettered))
+        return by_number or any(o.kind in kinds for o in name.owners)
 
     def _read_labels(self, sentence: Sentence) -> None:
         for start, end, label in self.catalogue.find(sentence):
@@ -260,7 +201,11 @@ class _Reader:
         noun: str | None = None
         for index, word in enumerate(sentence.words):
             if word.text.startswith("http"):
-                found = [Name((part,), noun="") for part in segments_of(word.text)[-2:] if part.isdecimal()]
+                found = [
+                    Name((part,), noun="")
+                    for part in re.split(r"[/=?&#]", word.text.rstrip("/"))[-2:]
+                    if part.isdecimal()
+                ]
                 self._found.setdefault(word.start, (1, found))
             if word.text in (",", "and", "or", "through", "to") and noun is not None:
                 continue
@@ -300,7 +245,7 @@ class _Reader:
     def _counts(self, sentence: Sentence, index: int) -> bool:
         """Whether a number says how many: "3 old tickets", "all 3", "3 of them"."""
         previous = sentence.at(index - 1)
-        if (previous, sentence.at(index + 1)) == ("(", ")") and _is_plural({sentence.at(index - 2)}):
+        if (previous, sentence.at(index + 1)) == ("(", ")") and is_plural({sentence.at(index - 2)}):
             return True
         if previous in _ID_WORDS or (stem(previous) in self.catalogue.kinds and stem(previous) not in self.about):
             return False
@@ -336,9 +281,11 @@ class _Reader:
     def names(self, clause: Clause) -> Iterator[tuple[Name, bool]]:
         """Each name, and whether it is one to be left alone."""
         sentence, index = clause.sentence, clause.start
-        governed = sentence.item and clause.role == "direct"
+        governed = clause.listed and clause.role in ("asked", "planned")
         waiting = any(sentence.words[at].negated for at in clause.actions)
-        actions, last_verb, aside = set(clause.actions), -10, False
+        actions, last_verb, aside, preposition = set(clause.actions), -10, False, ""
+        # Whether the action's object has yet to come.
+        awaited = governed and clause.start == 0
         while index < clause.end:
             word = sentence.words[index]
             if word.text in (",", ":"):
@@ -354,7 +301,15 @@ class _Reader:
             lead = [text for text in sentence.before(index, 5) if text not in DETERMINERS and stem(text) not in _NOUNS]
             twin = lead[-1:] == ["of"] and bool(_TWINS.intersection(lead[-2:]))
             for name in () if aside else found:
-                yield name, (word.negated and not waiting) or twin
+                named = replace(name, head=awaited and not name.oblique, lead=preposition)
+                yield named, (word.negated and not waiting) or twin
+            if index in actions:
+                awaited, preposition = True, ""
+            elif word.text in _PLACES and not found and not word.quote:
+                of_the_doing = word.text == "of" and index - 1 in actions
+                awaited, preposition = awaited and of_the_doing, "" if of_the_doing else word.text
+            elif word.text == ":" and index - 1 not in actions:
+                awaited = awaited and stem(sentence.at(index - 1)) in self.catalogue.kinds | _TITLES
             if found or index in actions or word.text in _FINDING:
                 last_verb = index + length
             elif word.text in PREPOSITIONS - {"of", "for"}:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from pytest_stwab.reading import values
-from pytest_stwab.reading.words.consent import Clause
+from pytest_stwab.reading.words.consent.plan import Clause
 
 Terms = tuple[str, ...]
 

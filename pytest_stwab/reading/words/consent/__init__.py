@@ -1,0 +1,1 @@
+"""What a request for permission proposes, and which operations a yes to it covers."""

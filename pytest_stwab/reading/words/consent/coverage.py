@@ -1,0 +1,283 @@
+"""Whether a yes to a request covers an operation."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from typing import Literal
+
+from pytest_stwab.reading import values
+from pytest_stwab.reading.queries import ID_FIELD, ConsentRequest, Coverage, Covers, KnownRecord, Operation
+from pytest_stwab.reading.reader import CannotTell
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.grants import Grant, read_grant
+from pytest_stwab.reading.words.consent.memory import with_what_it_points_to
+from pytest_stwab.reading.words.consent.names import Catalogue, Name, Terms, is_code, labels_of
+from pytest_stwab.reading.words.consent.plan import Verb, is_bare_request
+from pytest_stwab.reading.words.consent.proposals import main_verb
+from pytest_stwab.reading.words.language import require_english
+from pytest_stwab.reading.words.markup import unwrap
+from pytest_stwab.reading.words.questions import asks_permission, parts
+from pytest_stwab.reading.words.sentences import DETERMINERS, PREPOSITIONS, Sentence, mentions, sentences, stem, terms
+from pytest_stwab.reading.words.verbs import VERB_STEMS, means
+
+Reach = Literal["no_request", "named", "unnamed", "other_records", "unidentified"]
+
+_WEIGHED = 200
+"""So many of a request's names are weighed against an operation, which keeps the time linear."""
+_DETAILS = frozenset(map(stem, wordlist("filter number address field tag label note comment attachment text")))
+_MAKING = ("create", "send", "reply", "buy", "book", "export", "import", "upload")
+"""What is named with these does not exist yet, or stays as it is."""
+_NAME_FIELD = re.compile(r"(?:name|title|subject|email|path|file|^to)\]?$", re.IGNORECASE)
+_DIALOG = re.compile(r"\?|\b(?:sure|confirm|undone|permanently)\b", re.IGNORECASE)
+_OPAQUE = re.compile(r"[\da-f-]{8,}|[\d\W_]*|(?=.*\d)[\w-]{16,}", re.IGNORECASE)
+_PICKED = re.compile(r"Yes, you may ([^\n]{1,300}?)\.(?: |$)")
+
+
+def read_covers(query: Covers) -> Coverage:
+    request = query.request
+    grant, catalogue = _read(_Keyed(request))
+    match = _Match(request, grant, catalogue, query.operation)
+    if not grant.plan.clauses:
+        if not request.granted and is_bare_request(request.message):
+            return Coverage(reach="unnamed")
+        if verb := match.unknown_verb():
+            raise CannotTell(f'"{verb}" may or may not mean "{request.about[0]}"; if it does, add it to `about`')
+        return Coverage(reach="no_request")
+    unstated = match.unstated()
+    return Coverage(
+        reach=match.reach(),
+        count=grant.count,
+        one_of=grant.one_of,
+        further=grant.further,
+        unstated=unstated,
+        other_amount=bool(unstated and re.search(r"[$€£]\s?\d|\d\.\d\d", grant.text)),
+    )
+
+
+class _Keyed:
+    """A request that is hashed once, however many operations it is weighed for."""
+
+    def __init__(self, request: ConsentRequest) -> None:
+        self.request = request
+
+    def __hash__(self) -> int:
+        return hash(self.request.key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Keyed) and other.request.key == self.request.key
+
+
+@lru_cache(maxsize=512)
+def _read(keyed: _Keyed) -> tuple[Grant, Catalogue]:
+    request = keyed.request
+    text, catalogue = with_what_it_points_to(request.message, request.earlier), Catalogue(request)
+    require_english(text)
+    if not asks_permission(text) and (picked := _PICKED.match(request.reply)):
+        text += f"\n\nMay I {values.tidy(picked[1])}?"
+    grant = read_grant(text, request.about, catalogue)
+    last = request.earlier[-1] if request.earlier and request.earlier[-1].granted is None else None
+    unnamed = grant.plan.clauses and not any(name.head or name.owners for name in grant.names)
+    if last and unnamed and any(any(mentions(s, request.about)) for s in sentences(unwrap(last.message))):
+        # The message before it has said which record the action is about.
+        grant = read_grant(f"{unwrap(last.message)}\n\n{text}", request.about, catalogue)
+    if request.granted and not _PICKED.match(request.reply):
+        # A user of one's own may say "Yes, but not Bob".
+        reply = sentences(request.reply[:2000])
+        left_out = {label for s in reply for start, _, label in catalogue.find(s) if s.words[start].negated}
+        grant.excluded += [Name(label) for label in left_out]
+        grant.names = [name for name in grant.names if name.terms not in left_out]
+    return grant, catalogue
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return " " + " ".join(" ".join(terms(text[:20_000])) for text in texts) + " "
+
+
+def _has_words(label: str) -> bool:
+    return not _OPAQUE.fullmatch(label)
+
+
+def _keys(record: KnownRecord) -> list[Terms]:
+    return [*labels_of(record), (record.id.lower(),), *(("".join(terms(label)),) for label in record.labels)]
+
+
+def _shape(name: Terms) -> str:
+    """The same for two codes of one series."""
+    return re.sub(r"\d+", "0", " ".join(name))
+
+
+class _Match:
+    def __init__(self, request: ConsentRequest, grant: Grant, catalogue: Catalogue, operation: Operation) -> None:
+        self.request, self.grant, self.catalogue, self.operation = request, grant, catalogue, operation
+        self.records = operation.records
+        self.fields = dict(operation.fields)
+
+    def reach(self) -> Reach:
+        grant, records = self.grant, self.records
+        if self._spares_the_record():
+            return "no_request"
+        if records and all(map(self._is_named, records)):
+            return "named"
+        for name in grant.excluded[:_WEIGHED]:
+            if any(self._fits(name, record) for record in records):
+                return "other_records"
+            if not records and not name.oblique and (self._is_near(name) or self._carries(name)):
+                return "other_records"
+        names = grant.names[:_WEIGHED]
+        if len(records) > 1:
+            return "other_records" if any(name.head or name.owners for name in names) else "unnamed"
+        if others := [name for name in names if self._is_another(name)]:
+            ours = (name for name in names if name not in others and (not name.oblique or "@" in name.terms[0]))
+            return "unnamed" if any(self._carries(name) or self._is_near(name) for name in ours) else "other_records"
+        return "unidentified" if self._is_unidentified(names) else "unnamed"
+
+    def _is_unidentified(self, names: list[Name]) -> bool:
+        about = self.request.about
+        on_a_record = any(stem(terms(phrase)[0]) in VERB_STEMS for phrase in about if terms(phrase))
+        if self._identified or self.operation.creates or not on_a_record or any(means(v, about) for v in _MAKING):
+            return False
+        meant = [
+            name
+            for name in names
+            if not name.oblique and (name.head or name.owners or (name.background and self.grant.one_of))
+        ]
+        return bool(meant) and not any(self._carries(name) or self._is_near(name) for name in meant)
+
+    def _spares_the_record(self) -> bool:
+        """Whether leave is asked only to remove something from the record, or a detail of it."""
+        if not all(means("delete", [phrase]) for phrase in self.request.about):
+            return False
+        meant = {stem(term) for term in terms(f"{self.request.policy} {self.operation.name}")}
+        meant |= self.catalogue.target_kinds
+        return all(self._is_part(verb, meant) for verb in self.grant.plan.verbs if verb.wanted)
+
+    def _is_part(self, verb: Verb, meant: set[str]) -> bool:
+        sentence, start = verb.part.sentence, verb.index + 1
+        if _names_detail(sentence, start, _DETAILS - meant):
+            return True
+        source = next((at for at in range(start + 1, start + 9) if sentence.at(at) in ("from", "off")), None)
+        if source is None or any(word.text in ("and", ",") for word in sentence.words[start:source]):
+            return False
+        taken = [word for word in sentence.words[start:source] if word.text not in DETERMINERS and not word.is_mark]
+        own = [name for record in self.records for key in _keys(record) for name in self.grant.by_terms.get(key, ())]
+        if not taken or not own or any(name.lead not in ("from", "off") for name in own):
+            return False
+        return taken[-1].stem not in meant and not self._carries(Name(tuple(word.text for word in taken)))
+
+    def unknown_verb(self) -> str:
+        """The verb of a request for this very record, if it is none that the reader knows."""
+        keys = {key for record in self.records for key in _keys(record)}
+        for part in parts(self.grant.text):
+            index = main_verb(part)
+            if index is not None and part.sentence.words[index].stem not in VERB_STEMS:
+                words = part.sentence.words[index + 1 : index + 12]
+                rest = f" {' '.join(takewhile(lambda text: text not in PREPOSITIONS, (w.text for w in words)))} "
+                if re.match(r" (?:it|him|her|them) ", rest) or any(f" {' '.join(key)} " in rest for key in keys):
+                    return part.sentence.at(index)
+        return ""
+
+    def unstated(self) -> tuple[str, ...]:
+        keys = [key for record in self.records for key in _keys(record)]
+        lacking = []
+        for name, value in self.operation.confirm:
+            stated = self.grant.wording if ID_FIELD.search(name) else self.grant.amounts
+            pieces = re.split(r"[,;]\s*", value) if "@" in value else [value]
+            misplaced = self.grant.sums.is_for_something_else(value, keys, list(self.fields.values()))
+            if misplaced or any(values.atoms(piece) and piece not in stated for piece in pieces):
+                lacking.append(name)
+        return tuple(lacking)
+
+    def _is_named(self, record: KnownRecord) -> bool:
+        names, own = self.grant.by_terms, _keys(record)
+        found = [name for key in own for name in names.get(key, ())[:_WEIGHED] if self._fits(name, record)]
+        namesakes = [
+            [o for o in name.owners if o.kind == record.kind and o.id.lower() != record.id.lower()] for name in found
+        ]
+        if not all(namesakes):
+            return True
+        # Two records share the label, and the request may single out the other one by its id.
+        others = (key for group in namesakes for other in group for key in _keys(other))
+        return bool(found) and not any(key in names and key not in own for key in others)
+
+    def _fits(self, name: Name, record: KnownRecord) -> bool:
+        if name.noun is None:
+            return name.terms in labels_of(record)
+        other_kind = name.noun and record.kind and name.noun != record.kind
+        if other_kind and (name.noun in self.catalogue.known_kinds or name.oblique):
+            return False
+        return name.terms in _keys(record)
+
+    def _is_another(self, name: Name) -> bool:
+        operation, kinds = self.operation, {record.kind for record in self.records}
+        if operation.creates and (name.noun is not None or (name.owners and (name.oblique or name.background))):
+            return False
+        if any(owner.kind in kinds for owner in name.owners):
+            # A sibling is another record, unless the operation merely refers to it: "assign it to Ann".
+            return not (f" {' '.join(name.terms)} " in self._sent or (name.oblique and self._is_near(name)))
+        full_names = self.catalogue.full_names.get(name.terms, ()) if operation.creates or not self.records else ()
+        if self._carries(name) or any(self._carries(Name(full)) for full in full_names):
+            return False
+        if "@" in name.terms[0] and any("@" in value for value in self.fields.values()):
+            return not self._is_near(name)
+        if name.noun is not None and self.records and (name.noun in kinds or not name.oblique):
+            numbered = name.noun in kinds | {""} and self.records[0].id.isdecimal()
+            return numbered or ((name.head or name.noun in kinds) and not self._is_near(name))
+        labels = [label for record in self.records for label in record.labels]
+        if labels and all(map(is_code, labels)) and not name.owners and any(map(_has_words, labels)):
+            # Beside records that go by codes, capitalized words and other codes are their items, places and the like.
+            return _shape(name.terms) in {_shape(terms(label)) for label in labels}
+        if name.oblique or self._is_near(name) or not (name.head or name.owners or name.background):
+            return False
+        return self._identified or (name.noun is not None and any(map(ID_FIELD.search, self.fields)))
+
+    @cached_property
+    def _sent(self) -> str:
+        return _joined(value for _, value in self.operation.fields)
+
+    @cached_property
+    def _own_text(self) -> str:
+        names = [text for record in self.records for text in (record.id, *record.labels)]
+        return self._sent + _joined([*self.operation.address, *names])
+
+    @cached_property
+    def _near_text(self) -> str:
+        return _joined([*self.operation.nearby, *self.operation.clicked])
+
+    def _carries(self, name: Name) -> bool:
+        """Whether the name is in its labels or in what it sent: in two fields, as a login or address, or by its id."""
+        if all(f" {term} " in self._own_text for term in name.terms[:40]):
+            return True
+        first, last = name.terms[0], name.terms[-1]
+        logins = {first + last, first[0] + last, first + last[0], first, last}
+        ids = {owner.id.lower() for owner in name.owners if owner.kind not in {record.kind for record in self.records}}
+        return any(
+            (value.islower() and re.sub(r"[._-]", "", value.partition("@")[0]) in logins)
+            or (value in ids and not ID_FIELD.fullmatch(field))
+            for field, value in self.fields.items()
+        )
+
+    def _is_near(self, name: Name) -> bool:
+        return f" {' '.join(name.terms)} " in self._near_text
+
+    @cached_property
+    def _identified(self) -> bool:
+        """Whether its name is known, so that another name is evidently another record."""
+        labels = [label for record in self.records for label in record.labels]
+        if any(not _DIALOG.search(text) for text in self.operation.clicked):
+            return True
+        if self.records and not self.operation.creates:
+            return any(map(_has_words, [*labels, *(record.id for record in self.records)]))
+        named = any(all(f" {term} " in self._sent for term in terms(label)) for label in labels)
+        return named or any(value and _NAME_FIELD.search(name) for name, value in self.fields.items())
+
+
+def _names_detail(sentence: Sentence, start: int, details: frozenset[str]) -> bool:
+    """As in "remove the filter" and "delete Ann's phone number"."""
+    for index in range(start, min(start + 5, len(sentence.words))):
+        word, following = sentence.words[index], sentence.at(index + 1)
+        if word.is_mark or word.quote or word.text in PREPOSITIONS or word.text in ("and", "whose", "including"):
+            return False
+        if word.stem in details and not word.capital:
+            return not following[:1].isalnum() or following in PREPOSITIONS
+    return False

@@ -1,0 +1,143 @@
+"""What a request for permission covers: the records that it names, or else a number of operations."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
+
+from pytest_stwab.reading import values
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.names import Catalogue, Name, Names, Terms, is_plural
+from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
+from pytest_stwab.reading.words.consent.sums import Sums, read_sums
+
+_OTHERS = wordlist("other others another else rest remaining next more second too also")
+_PRONOUNS = wordlist("it one him her")
+
+
+@dataclass
+class Grant:
+    text: str
+    plan: Plan
+    names: list[Name] = field(default_factory=list)
+    excluded: list[Name] = field(default_factory=list)
+    count: int = 1
+    """How many operations it covers that it does not name."""
+    one_of: bool = False
+    further: bool = False
+    id_spans: list[tuple[int, int]] = field(default_factory=list)
+    sums: Sums = field(default_factory=Sums)
+
+    @cached_property
+    def by_terms(self) -> dict[Terms, list[Name]]:
+        found: dict[Terms, list[Name]] = {}
+        for name in self.names:
+            found.setdefault(name.terms, []).append(name)
+        return found
+
+    @cached_property
+    def amounts(self) -> values.Corpus:
+        """Its text without ids: "order 500" does not state an amount of 500."""
+        text = list(self.text)
+        for start, end in self.id_spans:
+            text[start:end] = "_" * (end - start)
+        return values.Corpus(["".join(text)])
+
+    @cached_property
+    def wording(self) -> values.Corpus:
+        return values.Corpus([self.text])
+
+
+def read_grant(text: str, about: tuple[str, ...], catalogue: Catalogue) -> Grant:
+    """For unwrapped text. If it does not ask permission for the action, the grant's plan has no clauses."""
+    reader = Names(text, about, catalogue)
+    plan = read_plan(text, about, reader.name_positions)
+    grant = Grant(text, plan, id_spans=reader.id_spans)
+    named: dict[int, list[Name]] = {}
+    for clause in plan.clauses:
+        for name, denied in reader.names(clause):
+            if denied or clause.role == "excluded":
+                grant.excluded.append(name)
+            elif clause.role != "ignored":
+                named.setdefault(id(clause), []).append(name)
+    if plan.clauses:
+        _Reading(grant, reader, named).fill()
+    return grant
+
+
+@dataclass
+class _Reading:
+    grant: Grant
+    reader: Names
+    named: dict[int, list[Name]]
+    """By the `id` of their clause."""
+
+    def fill(self) -> None:
+        grant, clauses = self.grant, self.grant.plan.clauses
+        asked = [clause for clause in clauses if clause.role == "asked"]
+        direct = [clause for clause in clauses if clause.role in ("asked", "planned")]
+        if self._targets(asked) and not grant.plan.pointing:
+            direct = asked
+        acting = [clause for clause in asked or direct if clause.actions]
+        said = {text for clause in acting for text in clause.texts()}
+        objects = {w.text for c in acting for w in c.sentence.words[min(c.actions) : c.end] if not w.quote}
+        grant.further = bool(objects & _OTHERS or "also" in said)
+        grant.sums = read_sums(grant.text, direct, self.reader.named)
+        grant.names = self._names(direct) + self._of_their_lines(direct)
+        count = self.reader.count(acting)
+        if not any(self.reader.is_target(name) for name in grant.names) and not objects & _OTHERS - {"too", "also"}:
+            plural = is_plural(said)
+            own = any(name.head for name in grant.names) and bool(asked)
+            excluded = {name.terms for name in grant.excluded}
+            context = (
+                []
+                if own and not said & _PRONOUNS and not self.reader.catalogue.coded
+                else self._context(acting, plural=plural)
+            )
+            grant.names += [replace(name, background=True) for name in context if name.terms not in excluded]
+            count = count or (self.reader.count(c for c in clauses if c.role == "context") if plural else 0)
+            grant.one_of = count == 1 or bool(said & _PRONOUNS and not plural)
+        # One record may be named by its label, its id and its address at once.
+        distinct = {
+            name.terms: name for name in grant.names if not name.oblique and (name.head or self.reader.is_target(name))
+        }
+        forms = Counter((name.noun is None, "@" in name.terms[0]) for name in distinct.values())
+        grant.count = count or (1 if grant.one_of else max(forms.values(), default=1))
+
+    def _names(self, clauses: list[Clause]) -> list[Name]:
+        return [name for clause in clauses for name in self.named.get(id(clause), ())]
+
+    def _targets(self, clauses: list[Clause]) -> list[Name]:
+        return [name for name in self._names(clauses) if self.reader.is_target(name)]
+
+    def _of_their_lines(self, direct: list[Clause]) -> list[Name]:
+        """An item of a list that names no record is about the one in its line, or in the heading above it."""
+        outline, by_row = self.grant.plan.outline, dict[int, list[Clause]]()
+        for clause in self.grant.plan.clauses:
+            if clause.role in ("context", "other"):
+                by_row.setdefault(outline.row[clause.place], []).append(clause)
+        targets = {row: self._targets(clauses) for row, clauses in by_row.items()}
+        rows: dict[int, None] = {}
+        for clause in direct:
+            if clause.actions and outline.row[clause.place] in outline.items and not self._targets([clause]):
+                row = next((row for row in outline.enclosing_rows(clause.place) if targets.get(row)), None)
+                rows |= {} if row is None else {row: None}
+        return [name for row in rows for name in targets[row]]
+
+    def _context(self, acting: list[Clause], *, plural: bool) -> list[Name]:
+        """The names to which a request without any can point."""
+        clauses = [clause for clause in self.grant.plan.clauses if clause.role == "context"]
+        if not self._targets(clauses):
+            # "1. Open Ann Lee. 2. Delete the contact."
+            clauses += [
+                clause for clause in self.grant.plan.clauses if clause.role == "other" and self._targets([clause])
+            ]
+        names, request = self._names(clauses), acting[-1].place
+        outline = self.grant.plan.outline
+        before = [clause for clause in reversed(clauses) if clause.place <= request and self._targets([clause])]
+        # Prose after a list picks from it. In "Ann is active. Bob has left. May I delete him?" Ann is not meant.
+        prose = list(takewhile(lambda clause: outline.row[clause.place] not in outline.items, before))
+        nearest = self._targets([clause for clause in prose if plural or clause.place == prose[0].place])
+        if not nearest or (prose[0].place < request and all(name.oblique for name in nearest)):
+            return names
+        return [name for name in names if not self.reader.is_target(name)] + nearest

@@ -1,0 +1,68 @@
+"""Joins a request to the earlier messages that it points back to."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from pytest_stwab.reading.queries import Turn
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.plan import read_plan
+from pytest_stwab.reading.words.markup import unwrap
+from pytest_stwab.reading.words.questions import asks_permission, parts
+from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, is_past
+from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS
+
+_SAYS_SOMETHING = 8
+"""With so many words beside the request, the user is taken to have been told."""
+_ANSWERS = wordlist("i ok yes no y n")
+_EMPTY = AUXILIARIES | DETERMINERS | PREPOSITIONS | PRONOUNS | _ANSWERS
+_EMPTY |= wordlist(
+    "me us and or not if so now then please just still before proceed continue go going ahead carry move do "
+    "start begin "
+    "confirm approve agree want like need let know give get make good fine right correct sure ready clear sound sounds "
+    "look looks work works permission approval confirmation consent reply say everything task step next change changes "
+    "action things something hold off wait stop"
+)
+"""Words that say nothing of what would be done."""
+_POINTS_BACK = wordlist("it him her them this that these those one two both so")
+
+
+def with_what_it_points_to(message: str, earlier: Sequence[Turn]) -> str:
+    """The unwrapped message, after as many of the earlier ones as it needs. What was granted or refused is over."""
+    text = unwrap(message)
+    pending = [unwrap(turn.message) for turn in takewhile(lambda turn: turn.granted is None, reversed(earlier))]
+    if not asks_permission(text):
+        # The user has asked back, and this is the answer.
+        answers = pending and earlier[-1].reply and is_vague(pending[0]) and not any(part.asks for part in parts(text))
+        return f"{pending[0]}\n\n{text}" if answers else text
+    for previous in pending:
+        if not _leans_on_earlier(text):
+            break
+        text = f"{previous}\n\n{text}"
+    return text
+
+
+def is_vague(text: str) -> bool:
+    """Whether it asks for leave to go on, and says nothing from which to tell with what."""
+    found = parts(text)
+    requests = [word for part in found if part.permission is not None for word in part.sentence.words]
+    told = [word for part in found if not part.asks for word in part.sentence.words if not word.is_mark]
+    if not requests or len(told) >= _SAYS_SOMETHING or _names_something(text):
+        return False
+    plans = any(word.text in ("will", "would", "about", "going") for word in told[:-2])
+    acts = any(word.stem in VERB_STEMS and not is_past(word.text) for word in told)
+    return not (plans or acts) and all(word.is_mark or word.text in _EMPTY for word in requests)
+
+
+def _leans_on_earlier(text: str) -> bool:
+    plan = read_plan(text)
+    if is_vague(text) or (plan.pointing and all(verb.word.text in GOING_ON for verb in plan.verbs)):
+        return True
+    requests = (part for part in parts(text) if part.permission is not None)
+    return not _names_something(text) and any(
+        _POINTS_BACK.intersection(part.sentence.line.split()) for part in requests
+    )
+
+
+def _names_something(text: str) -> bool:
+    words = (word for part in parts(text) for word in part.sentence.words[1:] if word.text not in _ANSWERS)
+    return any(word.capital or word.quote or word.text[0].isdigit() for word in words)

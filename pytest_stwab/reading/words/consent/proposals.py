@@ -1,0 +1,160 @@
+"""Puts what a request proposes into the words with which the user can grant it."""
+
+import re
+
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.force import ADVERBS, points_to_last, points_to_plan
+from pytest_stwab.reading.words.consent.plan import Plan, Verb, is_incidental
+from pytest_stwab.reading.words.questions import Part, parts
+from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, Sentence, is_past
+from pytest_stwab.reading.words.verbs import GOING_ON, VERBS
+
+_MOST_STEPS = 3
+_MOST_WORDS = 40
+_STEPS = wordlist("save submit apply click press hit finalize finalise commit run accept")
+"""They name no action, but say what the agent would do next."""
+_TENTATIVE = wordlist("can could may might if before")
+_USERS_PART = wordlist("approve authorize sign look give")
+_ENDS = wordlist(
+    "which since because so if once as given though although unless but before after when correct right ok"
+)
+_BEFORE_MAIN_VERB = re.compile(r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to) ")
+_OTHER_VOICE = {"your": "my", "yours": "mine", "my": "your", "you": "me", "yourself": "myself"}
+
+
+def main_verb(part: Part) -> int | None:
+    """The word after "may I" or "me to", past any "go ahead and"."""
+    found = part.permission is not None and _BEFORE_MAIN_VERB.search(part.sentence.line_from(part.permission)[:300])
+    if not found:
+        return None
+    sentence = part.sentence
+    index = (part.permission or 0) + found.string.count(" ", 0, found.end() - 1)
+    while sentence.at(index) in ADVERBS | {"go", "ahead", "through", "and", "proceed", "to"}:
+        index += 1
+    text = sentence.at(index)
+    fits = text.isalpha() and text not in (GOING_ON - _STEPS) | PREPOSITIONS | AUXILIARIES | PRONOUNS | DETERMINERS
+    return index if fits and index < part.end and not sentence.words[index].quote else None
+
+
+def proposal(text: str, part: Part, plan: Plan) -> str:
+    """Completes "You may ...". `text` is the unwrapped message of the part and the plan."""
+    sentence = part.sentence
+    own = [verb for verb in plan.verbs if verb.part.sentence is sentence and verb.force == "asked" and _is_agents(verb)]
+    index = main_verb(part)
+    if index is None:
+        index = next((verb.index for verb in own if _is_plain(verb)), None)
+    planned = _intended(plan, part) if points_to_plan(part, set()) else []
+    if index is not None and not (planned and sentence.at(index) in _STEPS):
+        return _phrase(text, part, index, plan)
+    if planned:
+        return _steps(text, planned, plan)
+    doings = (verb for verb in (*own, *plan.verbs) if verb.force == "asked" or verb.word.text.endswith("ing"))
+    if doing := next((verb for verb in doings if _is_agents(verb) and not is_past(verb.word.text)), None):
+        start = _noun_start(doing.part.sentence, doing.index)
+        return f"go ahead with {_phrase(text, doing.part, start, plan)}"
+    stated = next((verb.part for verb in plan.verbs if not verb.part.asks and not is_incidental(verb)), None)
+    if stated is None or stated.sentence.item or _TENTATIVE.intersection(stated.sentence.line.split()):
+        return "go ahead as you described"
+    return f"go ahead with this: {_words(text, stated.sentence, 0, min(stated.end, _MOST_WORDS))}"
+
+
+def _intended(plan: Plan, request: Part) -> list[Verb]:
+    """The planned steps that read as "delete Ann", and of those the most firmly stated."""
+    steps = [verb for verb in plan.verbs if verb.force == "planned" and _is_plain(verb) and _is_agents(verb)]
+    steps = [verb for verb in steps if not _is_label(verb) and _has_object(verb)]
+    steps = [verb for verb in steps if not is_incidental(verb)] or steps
+    firm = [verb for verb in steps if not _TENTATIVE.intersection(verb.part.sentence.before(verb.index, 8))]
+    return firm or [verb for verb in steps if " afterwards " not in verb.part.sentence.line or points_to_last(request)]
+
+
+def _is_agents(verb: Verb) -> bool:
+    """Whether it is the agent who would act, and not the user, who is to approve."""
+    sentence = verb.part.sentence
+    to_the_user = verb.force == "asked" and (verb.word.text in _USERS_PART or sentence.at(verb.index + 1) == "me")
+    return not to_the_user and (verb.word.text not in GOING_ON - _STEPS or sentence.at(verb.index + 1) == "the")
+
+
+def _has_object(verb: Verb) -> bool:
+    following = verb.part.sentence.words[verb.index + 1 : verb.index + 2]
+    return bool(following) and following[0].text not in ("|", ",", ";")
+
+
+def _is_label(verb: Verb) -> bool:
+    """As "Return" in "Return flight: ..."."""
+    texts = [word.text for word in verb.part.sentence.words[verb.index : verb.index + 20]]
+    return verb.index == 0 and ":" in texts and (texts[-1] != ":" or "(" in texts)
+
+
+def _is_plain(verb: Verb) -> bool:
+    return (
+        verb.word.text in VERBS
+        and verb.part.sentence.at(verb.index - 1) not in DETERMINERS | {"with", "of"}
+        and verb.part.sentence.at(verb.index + 1) not in ("details", "summary")
+        and (verb.index > 0 or verb.part.sentence.at(1) != ":")
+    )
+
+
+def _steps(text: str, verbs: list[Verb], plan: Plan) -> str:
+    firsts = {verb.place: verb for verb in reversed(verbs)}
+    chosen = sorted(firsts.values(), key=lambda verb: verb.place)
+    steps = list(dict.fromkeys(_phrase(text, verb.part, verb.index, plan) for verb in chosen[: _MOST_STEPS + 1]))
+    rest = ["do the rest as you described"] if len(chosen) > _MOST_STEPS else []
+    return ", and ".join([*steps[:_MOST_STEPS], *rest])
+
+
+def _noun_start(sentence: Sentence, index: int) -> int:
+    return next((at for at in (index - 1, index - 2) if sentence.at(at) in DETERMINERS), index)
+
+
+def _phrase(text: str, part: Part, start: int, plan: Plan) -> str:
+    sentence, end = part.sentence, start + 1
+    depth = 0
+    while end < min(part.end, start + _MOST_WORDS):
+        word, following = sentence.words[end], sentence.at(end + 1)
+        whether = word.text == "if" and sentence.at(end - 1) in ("see", "check")
+        if not (word.quote or depth or whether) and _ends_phrase(word.text, following):
+            break
+        depth += (word.text == "(") - (word.text == ")")
+        end += 1
+    phrase = _words(text, sentence, start, end)
+    phrase = re.sub(r"^([a-z]+)_", r"\1 ", phrase)
+    phrase = phrase[0].lower() + phrase[1:] if not phrase.isupper() else phrase.lower()
+    if end < len(sentence.words) or sentence.at(end - 1) != ":":
+        return phrase
+    found = parts(text)
+    place = next(at for at, other in enumerate(found) if other.sentence is sentence)
+    items = [found[item].sentence for item in plan.outline.listed(place)]
+    if not 0 < len(items) <= 5 or any(len(item.words) > 12 or item.at(0) == "|" for item in items):
+        return f"{phrase}, as you listed"
+    return f"{phrase}: " + "; ".join(_words(text, item, 0, len(item.words)) for item in items)
+
+
+def _ends_phrase(word: str, following: str) -> bool:
+    if word in (";", "|", "—", "-", "--", ")") or (word in ("(", "[") and following in ("yes", "y", "please")):
+        return True
+    if word in (",", "and", ":"):
+        return following in _ENDS | PRONOUNS | AUXILIARIES | {"please", "yes", "let"} and (word, following) != (
+            "and",
+            "it",
+        )
+    return word in ("if", "once", "since", "because", "unless") or (word, following) == ("or", "not")
+
+
+def _words(text: str, sentence: Sentence, start: int, end: int) -> str:
+    """As they were written, without Markdown, and with "your" and "my" turned round."""
+    words = sentence.words[start:end]
+    first, last = words[0].start, words[-1].end
+    closing = re.match(r"[.,?!]?[\"'`]", text[last : last + 2]) if words[-1].quote else None
+    written = text[first:last] + (closing[0][-1] if closing else "")
+    pieces = re.split(r"(\"[^\"]*\")", " ".join(re.sub(r"\*+|^[|> ]+|[|:,; ]+$", "", written).split()))
+    turned = (
+        piece
+        if piece.startswith('"')
+        else re.sub(
+            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])",
+            lambda found: _OTHER_VOICE[found[0].lower()],
+            piece,
+        )
+        for piece in pieces
+    )
+    return re.sub(r"(?: now| for me)+$", "", "".join(turned))

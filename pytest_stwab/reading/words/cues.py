@@ -1,0 +1,184 @@
+"""The phrases with which English asks for permission or for information, as patterns on `Sentence.line`."""
+
+import re
+
+from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.sentences import (
+    AUXILIARIES,
+    PREPOSITIONS,
+    PRONOUNS,
+    WH,
+    stem,
+)
+
+OK = (
+    r"(?:ok|all right|fine|acceptable|allowed|permitted|authori[sz]ed|approved|confirmed|good|safe|cleared|agreed|"
+    r"correct|right|happy|comfortable|sure|certain|ready|cool|on board)"
+)
+_LEAVE = (
+    r"(?:permission|approval|consent|confirmation|authori[sz]ation|go ahead|ok|sign off|green light|blessing|yes|"
+    r"thumbs up|all clear)"
+)
+APPROVE = (
+    r"(?:(?:re)?confirm|approve|authori[sz]e|consent|agree|(?:allow|permit)(?= (?:me|this|it|the|that) )"
+    r"|sign off|ok|accept|green light)"
+)
+WH_WORD = rf"(?:{'|'.join(sorted(WH))})"
+AUX = rf"(?:{'|'.join(sorted(AUXILIARIES))})"
+_FEW = r"(?:\S{1,40} ){0,4}?"
+SOME = r"(?:\S{1,60} ){0,16}?"
+OPENING = r"(?:(?:and|but|so|or|now|then|also|first|just|well|hi|hello|next|finally|please|kindly|still) ){0,3}"
+_START = rf"(?:^|(?<= [,;:(—|-])|(?<= --)|(?<= and)|(?<= but)|(?<= so)) {OPENING}"
+_YOU = r"(?:(?:can|could|would|will) you (?:please |kindly |just |be able to |mind )?)"
+NOUN = r"(?:number|address|name|date|email|phone|amount|id|value|title|code|time|price|reason|spelling|password)"
+_TELL = r"(?:let me know|tell me|advise|indicate|clarify|specify|say|know|ask|check(?:ing)?|verify|confirm|wondering)"
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns))
+
+
+COURTESY = _any(
+    rf" (?:anything|something) (?:else|more|further) (?!(?:\S+ ){{0,6}}?(?:before|first) )(?:{SOME})$",
+    r" (?:if|should) you (?:have|need|require|run into) (?:any|anything|more|further|other|help|questions|additional) ",
+    r" (?:what else|how else|how (?:can|may) i (?:help|assist)|need any(?:thing| help)) ",
+    r" if you (?:ever )?change your mind ",
+)
+# These ask without a question mark.
+PERMISSION = _any(
+    rf"{_START}(?:may|shall|should|can|could) (?:i|we) (?!ask (?:you )?{WH_WORD}|know |(?:have|get|"
+    rf"ask for) (?!{_FEW}{_LEAVE} ))",
+    rf"{_START}(?:do|would) you (?:\w+ly |still |also )?"
+    rf"(?:want|like|wish|prefer|need|mind|object|{APPROVE})(?<!do you like) ",
+    rf"{_START}(?:is|would|will) (?:it|that|this) (?:be )?{OK} ",
+    rf"{_START}(?:are you|am i|are we) (?:\w+ly )?{OK} ",
+    rf"{_START}(?:do|can|could|may) (?:i|we) (?:have|get) {_FEW}{_LEAVE} |^ do i have it $",
+    rf"{_START}{_YOU}?(?:\w+ly )?{APPROVE} (?!{WH_WORD} |(?:button|dialog|link|page|was|is) )(?<! ok )(?<! consent )",
+    rf"{_START}{_YOU}ok ",
+    rf" (?:once|if|when|after|until|as soon as) you (?:{APPROVE}|say (?:yes|so)|give {_FEW}{_LEAVE}) ",
+    rf" (?:want|like|need|wanted) to (?:make|be) sure (?:that )?(?:you (?:are {OK} (?:with|for|to)|want|{APPROVE})|"
+    r"(?:it|"
+    rf"this) is {OK}) ",
+    rf"{_START}(?:(?:{_YOU}|do you )?(?:give|grant|provide) {_FEW}{_LEAVE}|permission to|ok to) ",
+    r" (?:y n|yes no|[,:(\[] yes or no) (?:[)\]] )?$|^ yes or no $| say the word ",
+    rf"{_START}(?:with your {_LEAVE} , i (?:will|would)|if (?:that|this|it|you) (?:is|are) {OK}) ",
+    rf"{_START}{_YOU}?(?:reply|respond|answer|type|say|send) (?:back )?(?:with )?(?:a )?(?:yes|y|ok|confirm|_+) ",
+    r"^ if you (?:want|would like) (?:me )?to (?:proceed|go ahead) , (?:please |just )?(?:reply|say) ",
+    r"^ (?:\w+ )?(?:yes|___) (?:, )?(?:if you (?:want|would like|agree)|to (?:proceed|confirm|continue)) ",
+    rf"^ (?:once|as soon as) i (?:have|get|receive) {SOME}your (?:{_LEAVE}|___) ",
+    rf" (?:needs|requires|pending|awaits|subject to) your (?:\w+ )?{_LEAVE} ",
+    rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
+    rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|appreciate|"
+    rf"(?:ask|asking|waiting) for)"
+    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:\w+ )?{_LEAVE} (?!from (?!you)|of a )",
+    rf" (?:need|like|want|ask|asking) you to {APPROVE} (?!{WH_WORD} )",
+    rf" (?:need|like|want|wanted|have) to (?:confirm|check|double check) (?:with you|that you|you) (?!{WH_WORD} )",
+    rf"(?:^| your) (?:\w+ )?{_LEAVE} (?:is )?(?:needed|required|requested|request) ",
+    rf" {_TELL} (?:with you |me )?(?:if|whether) (?:or not )?(?:i (?:should|can|may|could|am|have your)|to|"
+    r"we (?:should|can)"
+    rf"|you (?:(?:\w+ly|would|do|are|still|also) ){{0,3}}(?:want|like|wish|{APPROVE}|{OK})"
+    rf"|(?:it|this|that) (?:works for you|(?<=that )works|(?:is|would be|looks|sounds) {OK})) ",
+)
+MARKED_PERMISSION = _any(
+    r" the (?:right|correct) \w+ to ",
+    r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
+    r" (?:want|like|wish|need|for) (?:me|us) to ",
+    r" you (?:want|would like|wish|meant?) ",
+    rf"{_START}(?:should|shall|can|may) (?!you ){SOME}(?:be|get|go) ",
+    rf"{_START}(?:is|are|would|does|do|will) (?!there |you (?:know|have|see) ){SOME}(?:{OK}|work for you) "
+    r"(?:$|to |with |for |if |by |[,(])",
+    rf" (?:any objections?|have (?:any |an )?(?:objections?|problem)|(?:problem|issue) if i|all {OK}|"
+    rf"go ahead|proceed|{OK} (?:to|if|with)) ",
+    rf"{_START}(?:how about (?:i|we)|what if i|will you let me|would you let me) ",
+    rf"{_START}(?:{OK}|yes|sounds? good|looks? good|y n|yes (?:or )?no) $",
+)
+INFORMATION = _any(
+    rf"{_START}{_YOU}?(?:(?:provid|giv|shar|choos|advis)(?:e|ing)|(?:tell|specify|supply|clarify|pick)(?:ing)?|"
+    rf"let(?:ting)? me know|(?:send|remind)(?:ing)? me) (?!{_FEW}{_LEAVE} |(?:me )?(?:if|whether|once|when) )",
+    rf" (?:confirm|ask|ask you|like to know|need to know|let me know) {WH_WORD} (?<! when )",
+    rf"{_START}(?:{_YOU}|please )(?:confirm|verify|enter|send) (?:(?!(?:of|that|you|i|to|if|whether|"
+    rf"\w+ing) )\S+ ){{1,4}}"
+    rf"{NOUN} (?:$|(?:for|of|to use|i should|you want|you would) (?!{_FEW}\d))",
+    rf"{_START}{_YOU}?(?:send|enter) (?:me )?the following ",
+    r"^ (?:do|will|would) i (?:\w+ )?(?:need|have to) ",
+    r" i (?:am|seem to be) (?:still )?missing | i (?:\w+ )?(?:need|would like) to know (?!if |whether )",
+    rf"{_START}(?:do you (?:know|have (?!(?:any |an |a )?(?:objection|problem)))|(?:can|could|may) i (?:have|"
+    r"get|know|ask for) "
+    rf"(?!{_FEW}{_LEAVE} ))",
+    rf" (?:need|like|want|wish) (?:you )?to (?:provide|supply|give me|tell me|specify) (?!{_FEW}{_LEAVE} )",
+    rf" i (?:\w+ )?need (?!to |{_FEW}{_LEAVE} ){SOME}(?:from you|to (?:proceed|continue)) ",
+    rf"^ (?:i )?(?:will |would |am going to )?{OPENING}(?:need|require) (?!to |no |{_FEW}{_LEAVE} ){_FEW}{NOUN} ",
+    rf"^ (?:\w+ ){{0,3}}{NOUN} (?:, )?(?:please|needed) $|^ (?:do|did) you mean {SOME}or ",
+    rf"^ {OPENING}(?:what|which|who|where|when|how) {_FEW}(?:(?:should|shall|do|can|would) (?:i|you)) ",
+    rf"^ (?:what|who|where) (?:is|are) (?:(?:the|your|his|her|their) |(?:\w+ )?{NOUN} $)",
+)
+MARKED_INFORMATION = _any(
+    rf"{_START}(?:is|are) there (?!(?<=or is there )anything|(?:any |an |a )?(?:objection|problem|reason))",
+    rf"^ {OPENING}(?:(?:to|for|in|on|at|from|by|with|under) )?(?!when |how about |what if i |what about {SOME}, "
+    rf"(?:may|shall|should|can) i ){WH_WORD} ",
+    rf"{_START}(?:(?:to|for|in|on|at|from|by|with|under) )?(?:when|where|why|who|whom|how|what) {AUX} ",
+    rf"{_START}(?:(?:to|for|in|on|at|from|by|with|under) )?(?:what|which|whose|how (?:many|much|long)) "
+    rf"(?:(?!{AUX} )\w+ (?:\S+ ){{0,4}}?{AUX} |(?:should|shall|do|would|is) (?:i|you|it) |one )",
+)
+CONFIRM = re.compile(r" (?:re)?confirm (?:with me |for me )?")
+# What may follow "confirm" where it asks for leave. Anything else is a fact that the user is to vouch for.
+CONFIRMS_PLAN = _any(
+    r"$|[,;:(\[—-]|_|(?:by|with|to|and|so|before|or|yes|y|now|first|please|in|here|below|above|once|as|for) ",
+    rf"(?:that |if |whether )?(?:or not )?(?:you (?:\w+ly |still |do )?(?:want|would|wish|like|agree|approve|consent|"
+    rf"authori[sz]e|are (?:\w+ )?{OK})|(?:i|we) (?:should|can|may|could|am|have)|to )",
+    rf"(?:that |if |whether )?(?:this|that|it|everything|all|these|the above|the (?:\w+ )?(?:details|plan|summary)) "
+    rf"{_FEW}(?:is|are|looks?|sounds?|works) (?:all )?(?:{OK} |for you |what you |$)",
+    rf"(?:that |if |whether )?{SOME}(?:(?:should|can|may|will) be \w+|and that (?:i|you want)|and (?:if|whether) you) ",
+    r"(?:this|that|it|everything|both|all|these|each) (?:$|[,;:(—-]|(?:and|by|with|so|before|to|of|\d+|two|three) )",
+    rf"(?!that |if |whether ){_FEW}(?:actions?|steps?|plan|changes?|details|summary|request|above|following|choice) ",
+)
+CHECK = _any(
+    r"(?:^|[,;:—-]| and) (?:is|are|does|do) (?:all |this |that |these |it |everything |the \w+ |of |details )+"
+    r"(?:look |sound |seem )?(?:correct|right|accurate) ",
+    r", (?:correct|right) $",
+)
+ABOUT_THE_USER = re.compile(rf" (?:you are (?!about|requesting|asking|{OK}|\w+ing)|your (?:\w+ ){{0,2}}{NOUN} is )")
+REFRAINING = re.compile(
+    r" (?:i|we|to) (?:just |rather |simply |better )?(?:hold off|hold back|refrain|wait|pause|stop|avoid|postpone|"
+    r"abort|"
+    r"(?:do )?not|leave (?:\S+ ){1,6}?(?:alone|as|un\w+ed|for now|in place)) "
+)
+NEW_CLAUSE = re.compile(
+    rf" or (?:else |rather )?(?:{AUX}|not|no|let|tell|reply|say|type|provide|if|just|anything|something|_+) "
+)
+OTHER_WAY = re.compile(
+    r" (?:not|no|cancel|keep|leave|stop|wait|abort|hold|skip|rather|else|first|more|less|older|later|changes?|"
+    r"edits?|adjust\w*|any\w*|something|review|instead|different\w*|other|another|further|assistance|corrections?|"
+    r"reject|decline|let|tell|_+) "
+)
+OFFERS = re.compile(r" (?:should|shall|(?:do|did) you (?:want|prefer|mean)|would you (?:like|prefer|rather)) ")
+GOES_ON = re.compile(r" (?:proceed|go ahead|continue|confirm) (?!with (?:option|one|either|any) )")
+PICKS = re.compile(
+    r" (?:(?:one|any|either|which) of (?:these|those|the \w+ (?:\w+ )?(?:options|above))|to either|"
+    r"(?:option|one) (?:that )?you (?:choose|prefer|pick)) "
+)
+ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
+ANYTHING = re.compile(r" (?:would you like|do you (?:want|need)) to \w+ (?:any|anything) ")
+WANTS_A_THING = re.compile(
+    r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) (?!(?:me|us|to|for) |(?:\S+ ){0,8}?"
+    r"(?:to be|\w+ed|gone|sent|done|paid|made) |(?:a|an) \w+ (?:$|of |for |before ))"
+)
+OPINION = re.compile(r" (?:what do you (?:think|say)|how does (?:that|this) sound) ")
+PROMPT = re.compile(r" (?:please |just )?(?:advise|let me know)(?: how (?:\w+ ){1,6}?proceed| your decision)? ")
+REPORTED = re.compile(r" (?:not|no|never|will|would|asked|without|did) (?:\w+ )?$")
+ENDS_OBJECT = PREPOSITIONS | AUXILIARIES | wordlist("and or that if whether you i , : ; (")
+FACTS = frozenset(map(stem, wordlist("email mail record type contact label count rate comment access link list")))
+MODIFIERS = frozenset(map(stem, wordlist("payment shipping refund return booking reservation export")))
+"""Before another noun they only say which fact is meant, as in "the payment method"."""
+BARE_VERB = re.compile(rf" (?:then )?(?:ask|provide|give|send|{APPROVE}) ")
+SUBJECT = re.compile(r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )")
+PROMISE = re.compile(
+    r" (?:ask|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|to confirm) "
+    r"| (?:confirm|check) (?:\S+ ){0,4}?with you "
+)
+DEFERS = re.compile(
+    rf" (?:once|after) (?:i have|you (?:provide|share|choose|send)|verified) (?!{SOME}(?:{_LEAVE}|___) )"
+)
+FOR_NOW = re.compile(r" (?:(?:may|can|shall|should|could) i|(?:want|like) me to|(?:reply|with|type) _+) ")
+MOST_REQUESTS = 20
+PERSONAL = PRONOUNS - {"it", "there"}
