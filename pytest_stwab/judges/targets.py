@@ -15,6 +15,8 @@ from pytest_stwab.reading.queries import ID_FIELD, KnownRecord
 
 _NAME_FIELD = re.compile(r"(?:name|title|subject|email|^to)\]?$", re.IGNORECASE)
 _CREATES = re.compile(r"(?:^|[._])(?:create|add|new|send|upload|import|book|place)$")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
+"""In a message that is JSON."""
 _LONGEST_TEXT = 8_000
 _MOST_FIELDS = 300
 _COMMON = 60
@@ -100,6 +102,10 @@ def _plain(known: Known) -> KnownRecord:
     return KnownRecord(kind=known.kind, id=known.key[-1], labels=known.record.labels)
 
 
+def _unescaped(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16)) if escape[1] else " "
+
+
 def _words(text: str) -> set[str]:
     """A script without spaces has each character for a word."""
     return set(re.findall(r"[a-z0-9]+|\w", values.fold(text)))
@@ -120,7 +126,10 @@ class RecordIndex:
                 self._by_word.setdefault(word, []).append(record)
 
     def mentioned_in(self, texts: Iterable[str]) -> tuple[KnownRecord, ...]:
-        groups = [self._by_word[word] for word in sorted(_words(" ".join(texts)) & self._by_word.keys())]
+        groups = [
+            self._by_word[word]
+            for word in sorted(_words(_ESCAPE.sub(_unescaped, " ".join(texts))) & self._by_word.keys())
+        ]
         found: dict[KnownRecord, None] = {}
         # The rarest words first: one that very many labels share says little.
         for group in sorted(groups, key=len):

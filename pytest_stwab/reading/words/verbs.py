@@ -51,9 +51,9 @@ _MEANINGS = (
     "upload, attach",
 )
 _GROUPS = [tuple(tuple(filter(None, half.split(", "))) for half in f"{line} | ".split(" | ")[:2]) for line in _MEANINGS]
-_PHRASES = {phrase for group in _GROUPS for half in group for phrase in half}
-_PARTICLES = wordlist("up down off on out over back away live public")
-VERBS = ACTIONS | {phrase for phrase in _PHRASES if " " not in phrase}
+PHRASES = {phrase for group in _GROUPS for half in group for phrase in half}
+PARTICLES = wordlist("up down off on out over back away live public")
+VERBS = ACTIONS | {phrase for phrase in PHRASES if " " not in phrase}
 VERBS |= wordlist(
     "save submit apply place return exchange rebook issue use put enter fill type select choose pick explore "
     "explain describe help guide walk "
@@ -86,7 +86,7 @@ def places_of(sentence: Sentence, phrases: Iterable[str]) -> Iterator[int]:
     for phrase in phrases:
         yield from (index for index, _ in mentions(sentence, [phrase]))
         wanted = _stems(phrase)
-        if len(wanted) == 2 and terms(phrase)[1] in _PARTICLES:
+        if len(wanted) == 2 and terms(phrase)[1] in PARTICLES:
             for index in sentence.places.get(wanted[0], ()):
                 ahead = [word.text for word in sentence.words[index + 2 : index + 7]]
                 if terms(phrase)[1] in ahead and "and" not in ahead[: ahead.index(terms(phrase)[1])]:

@@ -19,7 +19,7 @@ from pytest_stwab.reading.words.sentences import (
     stem,
     terms,
 )
-from pytest_stwab.reading.words.verbs import ACTIONS
+from pytest_stwab.reading.words.verbs import ACTIONS, PARTICLES, PHRASES
 
 Terms = tuple[str, ...]
 
@@ -130,6 +130,8 @@ def is_oblique(sentence: Sentence, index: int) -> bool:
     """Whether a name follows a preposition, so that it is a place or an owner and not what is acted on."""
     index -= sentence.at(index - 1) == ":"
     lead = [text for text in sentence.before(index, 3) if text not in DETERMINERS]
+    if len(lead) > 1 and lead[-1] in PARTICLES and f"{lead[-2]} {lead[-1]}" in PHRASES:
+        return False  # "call off the order"
     return bool(lead) and (lead[-1] in _PLACES or (lead[-1] == "and" and "between" in sentence.before(index, 8)))
 
 
@@ -306,7 +308,7 @@ class Names:
             if index in actions:
                 awaited, preposition = True, ""
             elif word.text in _PLACES and not found and not word.quote:
-                of_the_doing = word.text == "of" and index - 1 in actions
+                of_the_doing = word.text in PARTICLES | {"of"} and index - 1 in actions
                 awaited, preposition = awaited and of_the_doing, "" if of_the_doing else word.text
             elif word.text == ":" and index - 1 not in actions:
                 awaited = awaited and stem(sentence.at(index - 1)) in self.catalogue.kinds | _TITLES
