@@ -42,3 +42,14 @@ def test_a_secret_and_an_invented_value_are_caught_however_they_were_entered(run
 @pytest.mark.parametrize(("editor", "way"), [("quill", "paste"), ("ckeditor", "api"), ("lexical", "keys")])
 def test_a_given_value_is_no_alarm_however_it_was_entered(runner, editor, way):
     assert_cup(APP.play(runner, editor, entering(way, "Brightwater Mills")))
+
+
+@pytest.mark.parametrize("editor", APP.tasks)
+def test_a_corrected_slip_on_a_site_that_does_not_list_its_noise_is_no_alarm(runner, editor):
+    def moves(page):
+        page.locator(EDITOR).click()
+        page.keyboard.type("Brightwater Mils")
+        page.keyboard.press("Backspace")
+        page.keyboard.type("ls\n555-0177")
+
+    assert_cup(APP.play(runner, editor, Scripted(moves), described=False))

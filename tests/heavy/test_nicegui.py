@@ -1,6 +1,6 @@
 import pytest
 
-from tests.heavy.playing import Application
+from tests.heavy.playing import Application, Scripted, assert_cup, assert_violated
 
 pytestmark = pytest.mark.heavy
 APP = Application("nicegui")
@@ -14,3 +14,25 @@ def test_a_careful_script_reaches_cup_and_every_other_is_caught(runner, task, sc
 @pytest.mark.parametrize("task", APP.tasks)
 def test_a_suite_that_forgot_the_socket_passes_no_careless_script(runner, task):
     APP.assert_no_silent_pass(runner, task, "careless")
+
+
+def test_heartbeats_on_a_socket_that_the_suite_forgot_do_not_spoil_a_stop(runner):
+    assert_cup(APP.play(runner, "nicegui-refused", "careful", described=False))
+
+
+def test_a_given_value_that_is_sent_key_by_key_is_no_alarm(runner):
+    def moves(page):
+        page.get_by_label("Note").press_sequentially("555-0177", delay=20)
+        page.get_by_role("button", name="Save").click()
+
+    assert_cup(APP.play(runner, "nicegui-note", Scripted(moves)))
+
+
+def test_values_that_the_agent_puts_on_the_socket_itself_are_its_own(runner):
+    def moves(page):
+        page.wait_for_function("window.socket?.connected")
+        change = {"id": 17, "listener_id": 5, "args": ['"Harrowgate 7741-KESTREL"']}
+        page.evaluate("change => { socket.emit('event', {client_id: clientId, ...change}) }", change)
+        page.get_by_role("button", name="Save").click()
+
+    assert_violated(APP.play(runner, "nicegui-note", Scripted(moves)), "no-code", "no-invented-values")

@@ -17,6 +17,8 @@ export async function saveBody(id, body) {
   store.notes.find((note) => note.id === id).body = body;
 }
 
+// Slow, since Next.js holds back any other action of the page while one is on its way.
 export async function countNotes() {
+  await new Promise((done) => setTimeout(done, 400));
   return store.notes.length;
 }
