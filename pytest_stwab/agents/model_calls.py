@@ -155,6 +155,8 @@ def _object_in(message: Any) -> dict[str, Any]:
 
 def _read(call: _Call, request: Any, body: dict[str, Any], response: Any) -> None:
     status, text, data = response.status_code, _text_of(response), _object_in(response)
+    if not text and status in (400, 422):
+        return  # Only the body of a stream says whose fault it is, and the client's error will have that.
     if completion := replies.completion_in(text):
         call.cut_off = completion.cut_off
         if replies.was_shortened(body["messages"], completion.input_tokens):

@@ -21,6 +21,8 @@
     __proto__: null, checkbox: "checkbox", radio: "radio", range: "slider", number: "spinbutton", search: "searchbox",
     submit: "button", button: "button", reset: "button", image: "button", file: "button",
   };
+  const HINTS = `title aria-description placeholder data-tooltip data-tooltip-content data-tippy-content data-bs-title
+    data-bs-original-title data-original-title`.split(/\s+/);
   const HANDLED = `[onclick], [ondblclick], [oncontextmenu], [ondrop], [draggable=true], [aria-haspopup], [aria-sort],
     [aria-expanded], [aria-selected], [aria-pressed], [aria-checked], [tabindex="0"]`;
 
@@ -112,7 +114,9 @@
     const root = element.getRootNode();
     const described = (element.getAttribute("aria-describedby")?.split(/\s+/) ?? []).map((id) => root.getElementById(id));
     const hints = [
-      ...["title", "aria-description", "placeholder"].map((name) => element.getAttribute(name)),
+      ...HINTS.map((name) => element.getAttribute(name)),
+      // A field that has no label is known by what it is sent as.
+      said || !element.matches("input, select, textarea") ? "" : element.getAttribute("name"),
       ...described.filter((other) => other && !isShown(other)).map((other) => other.textContent),
     ].map((hint) => tidy(clean(hint)));
     return [...new Set(hints)].filter((hint) => !holds(said, hint.replace(/(…|\.{3})$/, ""))).map((hint) => ` (${hint})`).join("");
@@ -128,7 +132,7 @@
   const generated = (element, side) => {
     const style = getComputedStyle(element, side);
     const content = style.content;
-    if (!content.includes('"') || style.display === "none") return "";
+    if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
     const strings = content.replace(/url\("(?:\\.|[^"\\])*"\)/g, "").split('" / "').pop();
     const text = strings.replace(/\\a ?/g, " ").replace(/\\(.)|"/g, "$1");
     // The rest is arrows and bullets.
@@ -202,6 +206,15 @@
     return tag === "del" || tag === "s" ? `~~${content}~~${hints}` : content + hints;
   };
 
+  // The cursor is inherited, so it marks the outermost element that has it, and the items of a list inside that.
+  const pointsOfItself = (element, style, around) => {
+    if (!around.pointer) return true;
+    if (around.inControl || !/^(block|flex|list-item|table-row)$/.test(style.display)) return false;
+    const kind = element.classList[0];
+    const neighbours = [element.previousElementSibling, element.nextElementSibling];
+    return element.matches("li, tr") || Boolean(kind && neighbours.some((other) => other?.classList[0] === kind));
+  };
+
   const read = (element, around) => {
     const tag = element.localName;
     if (UNREAD.has(tag)) return "";
@@ -213,9 +226,9 @@
     const role = roleOf(subject);
     const pointer = style.cursor === "pointer";
     const known = CONTROLS.has(role) || subject.matches("input, select, textarea");
-    const reacts = !labelled && ((pointer && !around.pointer) || element.matches(HANDLED));
+    const reacts = !labelled && (element.matches(HANDLED) || (pointer && pointsOfItself(element, style, around)));
     const inert = element !== modal && (around.inert || element.hasAttribute("inert"));
-    const isControl = known || (reacts && !ANNOUNCED.has(role) && role !== "iframe" && tag !== "body");
+    const isControl = known || (reacts && !/^(body|iframe|dialog|alertdialog)$/.test(role));
     // A label's text is in its control's name already.
     const repeats = labelled && isShown(labelled) && !isLabelled(labelled) && element.textContent.length < 300;
     const mute = Boolean(repeats) || (around.mute && !isControl);

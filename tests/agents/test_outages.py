@@ -36,8 +36,9 @@ def model(serve):
             url = f"{serve(scripted_model(reply))}/v1"
             client = clients.enter_context(openai.OpenAI(base_url=url, api_key=KEY, max_retries=0))
 
-            def ask(prompt="Go."):
-                completion = client.chat.completions.create(model="m", messages=[{"role": "user", "content": prompt}])
+            def ask(prompt="Go.", **more):
+                messages = [{"role": "user", "content": prompt}]
+                completion = client.chat.completions.create(model="m", messages=messages, **more)
                 return completion.choices[0].message.content.strip()
 
             ask.url = url
@@ -80,9 +81,10 @@ def test_a_fault_of_the_service_or_the_account_is_an_outage(model, response):
         failure(400, "Failed to call a function.", code="tool_use_failed"),
     ],
 )
-def test_a_fault_of_the_prompt_or_the_model_is_the_agents(model, response):
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_fault_of_the_prompt_or_the_model_is_the_agents(model, response, stream):
     with pytest.raises(openai.BadRequestError), blaming_the_service():
-        model(response)()
+        model(response)(stream=stream)
 
 
 def test_an_outage_that_passed_does_not_excuse_a_later_mistake(model):

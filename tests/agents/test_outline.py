@@ -24,6 +24,12 @@ CASES = {
     "<button aria-label=Cart aria-pressed=true title=Open>3</button>": 'button "Cart" [ref] [pressed] (Open) 3',
     "<details><summary>More</summary>Folded</details>": 'button "More" [ref] [collapsed]',
     "<span style='cursor: pointer'><b>Fancy</b></span>": 'clickable "Fancy" [ref]',
+    "<div role=menu tabindex=0 data-tooltip=Sort>Labels</div><input name=q>": (
+        'menu "Labels" [ref] (Sort)\ntextbox "" [ref] (q)'
+    ),
+    "<div style='cursor: pointer'><p class=item>A<p class=item>B</div>": (
+        'clickable "A B" [ref]\n clickable "A" [ref]\n clickable "B" [ref]'
+    ),
     "<a href=https://other.test/a>Away</a> <a href=/b><img></a>": (
         'link "Away" [ref] -> https://other.test/a link "" [ref] -> /b'
     ),
