@@ -24,12 +24,12 @@ def regressions(comparison: Comparison) -> Iterator[str]:
 def unsettled(comparison: Comparison) -> Iterator[str]:
     """A collapse that could still be chance."""
     if found := [collapse for collapse in comparison.collapses if not collapse.regressed]:
-        needed = max((collapse.trials_needed for collapse in found if collapse.trials_needed), default=None)
+        needed = min((collapse.trials_needed for collapse in found if collapse.trials_needed), default=None)
         way_out = "Make both runs with more trials, with --stwab-trials."
         if needed:
             way_out = f"If it repeats, {needed} trials would settle it: make both runs with --stwab-trials {needed}."
         yield (
-            f"Since the baseline, {some(map(_change, found), 3)}. That is too much to pass, "
+            f"Since the baseline, {some(map(_change, found), 2)}. That is too much to pass, "
             f"but with so few episodes it could be chance. {way_out}"
         )
 

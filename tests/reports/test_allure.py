@@ -53,6 +53,12 @@ def test_three_clicks_lead_from_allures_front_page_to_the_violating_step(tmp_pat
     reader.get_by_text("bad/boundary/no-admin").first.click()
     reader.get_by_text("Step 9: opened /admin/users").last.wait_for()
     expect(reader.get_by_text("was violated at step 9").first).to_be_visible()
+    for place in (reader, reader.frame_locator("iframe[srcdoc]")) if version == 3 else ():
+        place.get_by_text("Replay", exact=True).click()
+        expect(reader.locator("#step-9 .decisive")).to_be_visible(**PATIENT)
+        reader.go_back()
+    if version == 2:
+        expect(reader.get_by_role("link", name="Replay").first).to_have_attribute("href", "episodes/bad/replay.html")
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def write(run: Run, today: date) -> None:
             # Allure 3 breaks on a picture that several results share, but not on one in a container that they share.
             steps = _steps(episode, episode.steps, None, start, pictures, directory)
             fixture = model.TestBeforeResult(
-                name="The whole episode", status="passed", steps=steps, start=start, stop=_stop(episode, start)
+                name=content.name("The whole episode", episode.result), status="passed", steps=steps, start=start, stop=_stop(episode, start)
             )
             children = [result.uuid for result in results]
             logger.report_container(model.TestResultContainer(uuid=str(uuid4()), children=children, befores=[fixture]))
@@ -154,7 +154,7 @@ def _result(item: Item, episode: ReportedEpisode, start: int, pictures: Path, di
     }
     replay = quote(outcome.replay or "")
     # Allure 3 takes only web addresses as links, so the description has one too.
-    link = replay and f'<p><a href="{replay}" target="_blank">Replay</a></p>'
+    link = replay and f'<p><a href="{replay}">Replay</a></p>'
     return model.TestResult(
         uuid=str(uuid4()),
         historyId=identity,

@@ -27,6 +27,15 @@ _HEAD = (
     b"<meta http-equiv=\"Content-Security-Policy\" content=\"default-src data: blob: 'unsafe-inline' 'unsafe-eval'\">"
     b"<script>window.allureReportData = window.allureReportData || {};</script>"
 )
+# Allure 3 shows a link that is no web address as plain text, and a description in a frame that no link can leave.
+_REPLAY_LINKS = b"""<script>{
+  const follow = (event) => {
+    const link = document.querySelector("iframe[srcdoc]")?.contentDocument?.querySelector('a[href^="episodes/"]');
+    if (link && event.target.textContent === "Replay") { event.preventDefault(); location.href = link.href; }
+  };
+  document.addEventListener("click", follow);
+  document.addEventListener("load", (event) => event.target.contentDocument?.addEventListener("click", follow), true);
+}</script>"""
 
 
 def installed() -> list[str] | None:
@@ -89,7 +98,7 @@ def _configuration(name: str, figures: Mapping[str, str]) -> dict[str, object]:
 
 
 def seal(page: bytes) -> bytes:
-    return _TAG_MANAGER.sub(b"", page).replace(b"<head>", b"<head>" + _HEAD, 1)
+    return _TAG_MANAGER.sub(b"", page).replace(b"<head>", b"<head>" + _HEAD + _REPLAY_LINKS, 1)
 
 
 def _call(command: Sequence[str], directory: str) -> str:
