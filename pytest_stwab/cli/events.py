@@ -112,6 +112,7 @@ def _notes(event: ev.Event, site_url: str) -> Iterator[str]:
         yield "write" if event.write else "not a write"
         exact = _pattern(event.url, site_url)
         yield exact if exact != _pattern(event.url, site_url, any_id=True) else ""
+        yield "no move caused it" * (event.unprompted and not event.setup)
         yield "not read whole" * event.unread
         yield ", ".join(f"header.{name}: {value}" for name, value in event.headers.items() if _tells(name, value))
         yield f"body: {event.body}" if event.body and event.method == SOCKET else ""
