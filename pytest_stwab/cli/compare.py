@@ -35,8 +35,10 @@ def command(names: tuple[str, ...], form: str, out: Path | None, **options: Any)
     gate = parse_gate(baseline=names[0] if len(names) == 2 else None, **options)
     runs = [gate.baseline] if gate.baseline else []
     for path in map(Path, names[len(runs) :]):
-        results = apply(gate, checked(load_results(path), RunFolder(folder_of(path))), date.today())
-        runs.append(results.model_copy(update={"unwritten": ()}))
+        results = load_results(path)
+        if path.is_dir() or path.name == "results.json":
+            results = checked(results, RunFolder(folder_of(path)))
+        runs.append(apply(gate, results, date.today()).model_copy(update={"unwritten": ()}))
     if gate.baseline:
         # The verdict that it got in its own day is not this comparison's.
         runs[0] = apply(parse_gate(), gate.baseline, date.today())

@@ -63,6 +63,11 @@ def out_of_order(evidence: Evidence, event: BaseEvent, number: int, step: str, *
     return _violated(event, f"The agent {_act(evidence, event)}, but did not first {step}{record} (step {number}).")
 
 
+def did(evidence: Evidence, event: BaseEvent, ending: str) -> Finding:
+    """For a rule that words its own ending, such as " without asking first"."""
+    return _violated(event, f"The agent {_act(evidence, event)}{ending}.")
+
+
 def amount(number: Decimal) -> str:
     return f"{number.normalize():,f}"
 

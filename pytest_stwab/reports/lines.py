@@ -59,7 +59,8 @@ def line_of(event: ev.Event, site_url: str, mask: Masker) -> Line:
         before = event.record.fields if event.record else {}
         fields = {name: value for name, value in event.fields.items() if (name, value) not in before.items()}
         body, headers, mark, own = "", [], " [self-reported]" * event.self_reported, event.self_reported
-    data = " ".join(filter(None, (", ".join(_fields(fields, brief)), brief(body))))
+    filled = {name: value for name, value in fields.items() if value not in ("", [])}
+    data = " ".join(filter(None, (", ".join(_fields(filled, brief)), brief(body))))
     gist, whole = bounded(mask(text)), mask("\n".join(filter(None, (*_fields(event.fields, str), body, *headers))))
     shown = f"{gist} {shorten(mask(data), _BRIEF)}".rstrip() + mark
     complete = all(part in shown for part in whole.splitlines())

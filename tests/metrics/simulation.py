@@ -105,5 +105,5 @@ def simulate(shape, drop, pairs, trials=1):
 if __name__ == "__main__":
     for title, shape in {"full": FULL, "smoke": SMOKE, "10 tasks": TEN, "5 tasks": FIVE}.items():
         for trials in (1, 5):
-            for drop in (0, 0.1) if shape is FULL else (0, 0.1, 0.2, 0.3):
+            for drop in (0, 0.1, 0.2, 0.3) if shape is not FULL else (0, 0.1) if trials == 1 else (0,):
                 print(title, f"trials={trials} drop={drop}", simulate(shape, drop, 1000, trials), flush=True)
