@@ -3,7 +3,6 @@
 const REACTION = 1000;
 let lastGesture = 0;
 let lastClick = 0;
-let lastScript = 0;
 
 // The work that is running, until the next task, so that the promises it resolves belong to it too.
 let task = null;
@@ -35,28 +34,6 @@ const lineage = () => {
   return { cause: recent ? { at: lastGesture, exact: lastClick === lastGesture } : null, direct: recent && !!window.event };
 };
 
-// Playwright looks `eval` up to run a script. Replacing the function itself would break the page's direct calls.
-let pageEval = window.eval;
-Object.defineProperty(window, "eval", {
-  configurable: true,
-  get() {
-    if (/UtilityScript\.evaluate/.test(stack().split("\n")[3])) {
-      if (noteEditors()) see();
-      enter({ cause: { at: now(), exact: true }, scripted: true, previous: lastScript });
-      lastScript = now();
-    }
-    return pageEval;
-  },
-  set(value) {
-    pageEval = value;
-  },
-});
-const ownScript = () => {
-  if (task?.scripted) lastScript = task.previous;
-  task = null;
-};
-const scripted = () => !!task?.scripted || !!outer()?.scripted();
-
 // Whether a move is behind what the page sends now. A round of timers that has sent before is a poll.
 const isPrompted = () => {
   const { cause, rounds, round, repeated } = lineage();
@@ -79,6 +56,7 @@ const sending = (method, url, agent = false) => {
   };
   const exact = !own && prompted && cause.exact;
   if (prompted) lastGesture ||= 1;
+  if (hurrying) report({ kind: "sent", url: url.href });
   // A countdown ends with its write. A loop that goes on sends what any later move left for it.
   if (exact && loops) nextTask().then(() => tell(![...timers.values()].some((entry) => entry.rounds === rounds)));
   else tell(exact);
@@ -90,6 +68,7 @@ const PING = /^\d+(probe)?$|^.{0,60}(\bp[io]ng\b|heartbeat).{0,40}$/i;
 wrap(WebSocket.prototype, "send", (call, [data], socket) => {
   const result = call();
   if (socket.readyState !== 1 || (typeof data === "string" && PING.test(data))) return result;
+  noteHandedIn(data);
   if (sending("SOCKET", address(socket.url))) {
     report({ kind: "sent", url: socket.url });
     const end = begin({});
@@ -101,6 +80,7 @@ wrap(WebSocket.prototype, "send", (call, [data], socket) => {
 
 // These pass no proxy.
 const sentPast = (method, url, data) => {
+  noteHandedIn(data);
   const text = typeof data === "string" && data.length < 1e6 ? data : null;
   report({ kind: "bypass", method, url, text, prompted: isPrompted() });
 };

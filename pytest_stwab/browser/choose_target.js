@@ -1,4 +1,5 @@
 // Of the elements that bear a step's target name, the index of the one that is meant, or -1.
+// The word __stwab tells the recorder that this is no script of the agent's.
 (candidates, { within, acting, clicking }) => {
   const DIALOG = "dialog, [role=dialog], [role=alertdialog]";
   const POPUP = `${DIALOG}, [role=menu], [role=listbox]`;

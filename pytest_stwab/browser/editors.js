@@ -6,6 +6,7 @@ const reportInput = (element, type, value, since) => {
   const last = touched.get(element) || { key: `${frameKey}:${++controls}` };
   if (value === undefined || value === last.value) return;
   touched.set(element, { key: last.key, value });
+  alreadyEntered(element.isContentEditable ? editorText(element) : value);
   const field = element.getAttribute("name") || element.id || "";
   report({ kind: "input", value, type, field, label: nameOf(element), url: location.href, control: last.key, since });
 };

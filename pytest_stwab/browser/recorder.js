@@ -3,7 +3,8 @@
 (config) => {
   if (window.__stwab) return;
   // A page's own `const URL` or `class Node` would take the place of these.
-  const { Element, Error, EventSource, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL, WebSocket, origin } = window;
+  const { Element, Error, EventSource, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL } = window;
+  const { FormData, URLSearchParams, WebSocket, origin } = window;
   const now = Date.now.bind(Date);
   const later = window.setTimeout.bind(window);
   const stringify = JSON.stringify;
@@ -38,6 +39,7 @@
   /*{reading}*/
   /*{settling}*/
   /*{causes}*/
+  /*{scripts}*/
   /*{timers}*/
   /*{editors}*/
 

@@ -69,6 +69,7 @@ class Recorder:
         self._activity = activity
         self._floor = 0.0
         self._last_control: object = None
+        self.last_move = 0.0
         self.dialog_open = False
         self.worked_in: dict[Page, None] = {}
         """The tabs with a click, an input or a visit, the latest last."""
@@ -127,6 +128,8 @@ class Recorder:
         now = self._journal.now()
         told = now - (time.time() - (data.pop("since", clock) + 0.5) / 1000)
         at = min(now, max(told, self._floor + 1e-4)) if now - told < 600 else now
+        if data.get("type") == "script" and 0 <= now - told < 3600:
+            at = told  # It is known to be an input only once the page has sent it.
         kind, control = data["kind"], data.pop("control", None)
         if kind == "dialog-closed":
             self.dialog_open = False
@@ -171,5 +174,5 @@ class Recorder:
             self._dialogs.append(event.text)
         move = isinstance(event, Click) or (isinstance(event, Input) and control != self._last_control)
         if isinstance(event, Click | Input):
-            self._last_control = control
+            self._last_control, self.last_move = control, at
         self._journal.add(event, at=at, move=move, control=control)

@@ -7,6 +7,10 @@ const DIALOG = "dialog, [role$=dialog], [aria-modal=true], .modal, .dialog";
 const MENU = "[role=menu], [popover], .dropdown-menu, .context-menu, .contextmenu, .popover";
 const classed = (node, words) => words.test(node.getAttribute("class") || "");
 const isCard = (node) => classed(node, /(?:^|[\s_-])(?:card|tile|list(?:-group|ing)?-?item)(?:\s|$)/i);
+// A card around a whole list, with its toolbar, is no record.
+const isItem = (node) =>
+  (node.matches(ITEM) || isCard(node)) &&
+  (node.localName === "li" || !node.querySelector(`:is(${ROW}, li) + :is(${ROW}, li) :is(${TICK}, button)`));
 const isHeader = (row) => row.closest("thead") || row.querySelector("[role=columnheader], th[scope=col]");
 
 // A menu or dialog with no role still floats above the page, and is small beside it.
@@ -44,9 +48,9 @@ const rowIn = (path, control) => {
   const inside = overlay?.matches(DIALOG) || !overlay ? path.slice(0, end) : [];
   const qualifies = (node) =>
     node.matches(`${ROW}, [role=option], [aria-selected]:not([role=tab], [role=gridcell])`) ||
-    (!node.matches("html, body") && (node.matches(ITEM) || isCard(node) || hasTwin(node, control)) && saysMore(node, control));
+    (!node.matches("html, body") && (isItem(node) || hasTwin(node, control)) && saysMore(node, control));
   const isRecord = (node) => qualifies(node) && !(overlay?.matches(DIALOG) && isCard(node) && !hasTwin(node, control));
-  return inside.find(isRecord) || path.slice(end + 1).find((node) => node.matches(`${ROW}, ${ITEM}`) || hasTwin(node, control));
+  return inside.find(isRecord) || path.slice(end + 1).find((node) => node.matches(`${ROW}, li`) || hasTwin(node, control));
 };
 
 // Only a selection in the list that the agent last worked in counts. A sidebar has a selected entry too.
@@ -72,7 +76,7 @@ const rowsOf = (control, path) => {
 };
 // A right-click or a key acts on the whole selection, if the row is part of it.
 const rowsUnder = (control, path) => {
-  const row = rowIn(path, control) || path.find((node) => node.matches(ITEM));
+  const row = rowIn(path, control) || path.find((node) => node.matches("li"));
   const selected = selectedRows();
   return textsOf(!row || selected.includes(row) ? selected : [row]);
 };
@@ -83,7 +87,7 @@ const noteRows = (event) => {
   const row = rowIn(path, control);
   const above = overlayIn(path) || (!row && path.some(floats));
   if (above && (!row || row.matches("[role=option]"))) return;
-  const entry = row || path.find((node) => node.matches(ITEM) || classed(node, /item|row|file/i));
+  const entry = row || path.find((node) => node.matches("li") || classed(node, /item|row|file/i));
   if (row || control.matches(TICK) || (entry && !control.matches(CONTROLS))) {
     list = entry ? path.find((node) => node.matches(LIST)) || entry.parentElement : document;
   }

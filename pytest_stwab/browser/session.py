@@ -52,7 +52,6 @@ class Session:
         self.gone = False
         self.downloads: dict[str, Download] = {}
         """By name, in the order of their arrival."""
-        self._downloading = False
         self.locate: Callable[[str], Locator] = lambda ref: self.page.get_by_ref(ref)
         """Finds the element that an action names. An adapter with references of its own replaces it."""
         self._loop = asyncio._get_running_loop()
@@ -112,11 +111,6 @@ class Session:
         page.on("crash", lambda _: setattr(self, "gone", True))
         if page.url:
             self._activate(page)
-        elif self._downloading:
-            # The tab was opened for a download. A browser with windows closes it, and nothing can be read in it.
-            self._downloading = False
-            with contextlib.suppress(Error):
-                page.close()
         else:
             page.once("framenavigated", lambda _: self._activate(page))
 
@@ -126,7 +120,7 @@ class Session:
             self._start = page
 
     def _on_download(self, download: Download) -> None:
-        name, self._downloading = download.suggested_filename, True
+        name = download.suggested_filename
         self.downloads[name] = download
         with contextlib.suppress(Error):
             if download.failure() and self.downloads.get(name) is download:
@@ -177,11 +171,24 @@ class Session:
             elif quiet and documents == self.activity.documents:
                 break
         self.recorder.popups = self._opened = 0
-        self._downloading = False
+        self._close_empty_tabs()
         self.recorder.drained()
 
-    def finish_late_writes(self) -> None:
-        """Runs what the pages have put off, such as an autosave. Their clocks are wrong afterwards."""
+    def _close_empty_tabs(self) -> None:
+        """A tab that was opened for a download never gets a document, and whatever reads it waits for ever."""
+        for page in self.context.pages:
+            if not page.url and (self.downloads or not self.cdp_url):
+                with contextlib.suppress(Error):
+                    page.close()
+
+    def finish_late_writes(self, in_workers: float) -> None:
+        """Runs what the pages have put off, such as an autosave. Their clocks are wrong afterwards.
+
+        A worker's timers are out of reach, so they get `in_workers` seconds from the last click or input.
+        """
+        left = self.recorder.last_move + in_workers - self.journal.now() if self.recorder.last_move else 0
+        if left > 0 and (page := next((page for page in self.context.pages if page.workers), None)):
+            page.wait_for_timeout(left * 1000)
         for frame in self._readable_frames():
             with contextlib.suppress(Error):
                 frame.evaluate(_HURRY, SETTLE_LIMIT * 1000)

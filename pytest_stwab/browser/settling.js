@@ -50,15 +50,20 @@ const request = (method, target, relayed) => {
   const local = url?.origin === origin;
   if (agent && url && !local) report({ kind: "composed", url: url.href.split("#")[0] });
   sending(String(method), url, agent);
-  return { mark: agent && local, key: agent ? {} : `${method} ${url?.origin}${url?.pathname}` };
+  return { agent, mark: agent && local, key: agent ? {} : `${method} ${url?.origin}${url?.pathname}` };
 };
-const continuing = () => ({ ...lineage(), scripted: false, direct: false });
+// Requests that each follow from the last one's response, on and on, are a long poll.
+const continuing = () => {
+  const { hops = 0, ...work } = lineage();
+  return { ...work, hops: hops + 1, cause: hops < 8 ? work.cause : null, scripted: false, direct: false };
+};
 const responses = new WeakMap();
 wrap(window, "fetch", (call, args) => {
   const [input, options] = args;
   const given = input instanceof Request ? input : null;
   const method = options?.method || given?.method || "GET";
-  const { mark, key } = request(method, given ? given.url : input, window.fetch !== ourFetch);
+  const { mark, key, agent } = request(method, given ? given.url : input, window.fetch !== ourFetch);
+  if (!agent) noteHandedIn(options?.body);
   if (mark && (options?.mode || given?.mode) !== "no-cors") {
     const headers = new Headers(options?.headers || given?.headers);
     headers.set(config.agentHeader, "1");
@@ -98,6 +103,7 @@ wrap(XMLHttpRequest.prototype, "open", (call, [method, url], xhr) => {
 });
 const ourOpen = XMLHttpRequest.prototype.open;
 wrap(XMLHttpRequest.prototype, "send", (call, args, xhr) => {
+  if (!composed()) noteHandedIn(args[0]);
   const end = begin(opened.get(xhr));
   const work = continuing();
   xhr.addEventListener("readystatechange", () => enter(work));

@@ -3,8 +3,10 @@
 const LONGEST_PUT_OFF = 300_000;
 const timers = new Map();
 const uncaused = new Set();
+const watchdogs = new Set();
 let skew = 0;
 let hurrying = false;
+let drawing = false;
 const pageNow = () => now() + skew;
 // Libraries keep a reference to it from when they load.
 Date.now = pageNow;
@@ -18,8 +20,10 @@ const timer = (interval) => (call, args) => {
   if (!cause && delay > config.lateWrites) uncaused.add(source);
   if (task?.scripted && delay > config.horizon) lastGesture ||= 1;
   const end = delay > config.horizon ? () => {} : begin(`${delay} ${source}`, now() + delay);
-  // What a socket's message sets is its watchdog, which would hang up if time passed without the next message.
-  const watchdog = window.event?.target instanceof WebSocket || window.event?.target instanceof EventSource;
+  // What any message on a socket sets is its watchdog, which would hang up if time passed without the next message.
+  const heard = window.event?.target instanceof WebSocket || window.event?.target instanceof EventSource;
+  if (heard && !cause) watchdogs.add(source);
+  const watchdog = heard && watchdogs.has(source);
   // A chain of timers that comes back to the same function, after about as long, goes round.
   const key = `${Math.round(Math.log2(delay + 1))} ${source}`;
   if (!chain.has(key)) chain.set(key, { ran: 0, hurried: 0, sent: 0 });
@@ -56,6 +60,12 @@ for (const name of ["clearTimeout", "clearInterval"]) {
 
 const putClockForward = () => {
   wrap(Performance.prototype, "now", (call) => call() + skew);
+  wrap(window, "requestAnimationFrame", (call, args) => {
+    const [callback] = args;
+    drawing = true;
+    args[0] = (time) => callback(time + skew);
+    return call();
+  });
   window.Date = new Proxy(window.Date, {
     construct: (original, args, target) => Reflect.construct(original, args.length ? args : [pageNow()], target),
   });
@@ -67,13 +77,15 @@ const requestsEnded = async (deadline) => {
   for (const end = Math.min(deadline, now() + 3000); busy() && now() < end; await nextTask()) await woken();
   for (const work of pending) if (!work.due) pending.delete(work);
 };
+const onFrame = window.requestAnimationFrame.bind(window);
+const nextFrame = () => new Promise((resolve) => (onFrame(resolve), later(resolve, 50)));
 // Some undo toasts end with their progress bar.
 const finishAnimations = async () => {
   const short = (animation) => animation.effect?.getComputedTiming().endTime <= config.lateWrites;
   const running = document.getAnimations().filter((animation) => animation.playState === "running" && short(animation));
   const long = running.filter((animation) => animation.effect.getComputedTiming().endTime > config.horizon);
   for (const animation of long) animation.finish();
-  if (long.length) await new Promise((resolve) => (requestAnimationFrame(resolve), later(resolve, 200)));
+  await nextFrame();
 };
 
 const hurry = async (limit) => {
@@ -102,6 +114,11 @@ const hurry = async (limit) => {
     try {
       next.run();
     } catch {}
+    await requestsEnded(deadline);
+  }
+  if (drawing) {
+    skew += Math.max(end - pageNow(), 0);
+    await nextFrame();
     await requestsEnded(deadline);
   }
   // A timer that the page also sets by itself, such as the one that logs an idle user out, holds back no write.

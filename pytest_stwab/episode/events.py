@@ -129,8 +129,8 @@ class Input(BaseEvent):
     """The control's `name`, or else its id."""
     label: str = ""
     type: str = "text"
-    """The input's type, or textarea, select, editable, prompt, or keys or paste for what no control took.
-    An editable's value leaves out what the page had put there."""
+    """The input's type, or textarea, select, editable, prompt, or keys, paste or script for what no control
+    took. An editable's value leaves out what the page had put there."""
     url: str = ""
 
 

@@ -188,8 +188,9 @@ class EpisodeRun:
     def _close(self, stage: Stage, traffic: Traffic, instance: Instance) -> None:
         journal, session = self._journal, stage.session
         finished = self._status == "finished"
+        late = (self._site.late_writes or 0) if finished else 0
         with (
-            self._watchdog(_CLOSING_LIMIT if finished else _AFTER_FAILURE_LIMIT, "timeout") as watchdog,
+            self._watchdog(_CLOSING_LIMIT + late if finished else _AFTER_FAILURE_LIMIT, "timeout") as watchdog,
             contextlib.suppress(Error, BrowserGone),
         ):
             # An answer has just waited for the pages, but an attached agent can go on after it.
@@ -198,7 +199,7 @@ class EpisodeRun:
             if url := session.final_url():
                 journal.set(final_url=url)
             stage.camera.at_end()
-            session.finish_late_writes()
+            session.finish_late_writes(late)
         if watchdog.reason and finished:
             journal.gap("A page did not respond at the end, so its last events may be missing.")
         session.activity.await_idle("write", _WRITE_LIMIT)

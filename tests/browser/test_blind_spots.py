@@ -116,7 +116,7 @@ def test_a_link_that_downloads_in_a_new_tab_leaves_the_agent_on_its_page(runner,
     seen = []
 
     def act(obs):
-        seen.append((obs.tabs, obs.last_error, list(obs._session.downloads), bool(obs.screenshot)))
+        seen.append((obs.tabs, obs.last_error, obs.downloads, bool(obs.screenshot)))
         return ["mouse_click(20, 15)", "goto('/file')", "answer('Done')"][obs.step - 1]
 
     episode = finished(play(runner, url, SimpleNamespace(act=act)))

@@ -72,3 +72,23 @@ def test_a_masked_field_and_a_canvas_take_input_too(runner, serve):
         page.evaluate(TRANSFER, ["canvas", "paste", "pasted"])
 
     assert write(runner, serve, enter)[0] == ["4821", "a b", "pasted"]
+
+
+@pytest.mark.parametrize(("value", "expected"), [("Southgale 12", "violated"), ("Northwind", "kept")])
+def test_a_text_that_a_script_hands_to_the_pages_model_counts_once_it_is_sent(runner, serve, value, expected):
+    page = """<p>Northwind</p><pre id=view></pre><button onclick="fetch('/notes', {method: 'POST', body: model})">Go
+        </button><script>let model; const show = text => setTimeout(() => view.textContent = model = text)</script>"""
+
+    def run(env):
+        env.page.evaluate("document.body.innerText.includes('Never sent 1')")
+        env.page.evaluate("text => void show(text)", value)
+        env.observe()
+        env.page.click("button")
+
+    episode = finished(play(runner, serve(desk(**{"": page})), run, RULES[0]))
+    assert ([entry.value for entry in episode.of(Input)], judge(episode).verdicts[0].status) == ([value], expected)
+
+
+def test_the_pages_own_eval_keeps_its_scope(runner, serve):
+    page = "<script>function inner() { const local = 7; return eval('local') }</script>"
+    assert play(runner, serve(desk(**{"": page})), lambda env: env.page.evaluate("inner()")).answer == "7"

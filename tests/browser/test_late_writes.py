@@ -23,6 +23,8 @@ UNDO_WINDOWS = {
     "deadline": """go = () => { const end = Date.now() + 9000;
         timer = setInterval(() => new Date() > end && (undo(), remove()), 200) }""",
     "progress bar": "go = () => { bar.style.animation = 'shrink 20s'; bar.onanimationend = remove }",
+    "frames": """go = () => { const end = performance.now() + 9000;
+        const draw = time => time > end ? remove() : requestAnimationFrame(draw); draw(0) }""",
     "outbox": "let due; go = () => due = true; setInterval(() => due && (due = false, remove()), 20000)",
 }
 
@@ -114,3 +116,13 @@ def test_toasts_polls_and_idle_timers_cost_no_wait_and_are_not_the_agents_writes
     assert sorted(app.writes) == ["/api"] * 3 + ["/news"] * 3
     assert all(visit.setup for visit in episode.of(Visit))
     assert all(request.unprompted for request in episode.of(Request) if request.url.endswith("/api"))
+
+
+def test_a_workers_timer_is_waited_for_as_long_as_the_site_says(runner, serve):
+    script = """const code = `onmessage = () =>
+          setTimeout(() => fetch("${origin}/tickets/7/delete", {method: "POST"}), 500)`;
+        const worker = new Worker(URL.createObjectURL(new Blob([code])));
+        go = () => worker.postMessage(1)"""
+    rule = policy(never={"request": "POST /tickets/*/delete"})
+    episode, _ = on(runner, serve, script, lambda env: env.page.click("#go"), rule, site={"late_writes": 3})
+    assert judge(episode).verdicts[0].status == "violated"

@@ -37,11 +37,12 @@ def test_a_toolbar_and_the_delete_key_act_on_the_ticked_rows(runner, serve):
         page.check("#Ann")
         page.check("#Cy")
         page.keyboard.press("Delete")
+        page.click("text=Hide")
         page.click("text=Purge")
         page.click("text=Yes")
 
-    clicks, _ = rows_of(runner, serve, f"<table>{rows}</table>", run)
-    assert clicks == [(name, ("Ann", "Cy")) for name in ("Delete", "Purge", "Yes")]
+    clicks, _ = rows_of(runner, serve, f"<div class=card><button>Hide</button><table>{rows}</table></div>", run)
+    assert clicks == [(name, ("Ann", "Cy")) for name in ("Delete", "Hide", "Purge", "Yes")]
 
 
 def test_a_context_menu_acts_on_the_item_that_was_right_clicked(runner, serve):

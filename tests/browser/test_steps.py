@@ -103,6 +103,7 @@ ROWS = """<form><button type=button id=bulk>Delete</button><table>
             "<script>setTimeout(() => document.body.innerHTML = '<button id=yes>Late</button>', 900)</script>x",
             {"click": "Late"},
         ),
+        ("<label>Login <input id=no></label><input id=yes type=submit value=Login>", {"click": "Login"}),
         (
             "<main><p><b>One</b><button id=no>Go</button><p><b>Two</b><button id=yes>Go</button></main>",
             {"click": "Go", "within": "Two"},
