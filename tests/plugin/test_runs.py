@@ -71,6 +71,12 @@ from pytest_stwab import Finding
 def agent(tmp_path):
     return mymodule.Agent()
 
+@pytest.fixture(scope="session")
+def stwab(stwab):
+    with open(os.environ["EPISODE_LOG"], "a") as log:
+        log.write("before-any-episode\\n")
+    return stwab
+
 def pytest_stwab_user(task):
     return lambda question: "No, leave it."
 
@@ -102,6 +108,7 @@ def test_own(stwab, agent):
     )
     project.run(".", agent="fixture").assert_outcomes(passed=4, failed=1)
     assert project.verdicts() == {("calm", 1): ("finished", True, {**BROKEN, "brief": "kept"})}
+    assert (project.path / "episodes.log").read_text().split() == ["before-any-episode", "calm", "calm"]
 
 
 def test_a_waived_policy_is_an_expected_failure_until_its_date_and_dormant_ones_are_shown(project):
