@@ -70,6 +70,7 @@ def rejudge(
         "tasks": tuple(task for name, task in tasks.items() if name not in skipped),
         "skipped": plan.skipped | skipped,
         "settings": settings,
+        "spool": "",
         "notes": tuple(dict.fromkeys(notes)),
     }
     target.save_plan(plan.model_copy(update=update))
