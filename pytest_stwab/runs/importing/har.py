@@ -82,7 +82,7 @@ class Body(_Part):
     encoding: str = ""
     params: list[Pair] = []
     file: str = Field("", alias="_file")
-    raw: bytes | None = Field(None, validation_alias="_raw")
+    raw: bytes | None = None
     """The bytes, where the recording has them in place of a decoded text."""
 
     @model_validator(mode="after")
@@ -126,8 +126,14 @@ def _address(url: str) -> str:
     return url
 
 
+def _method(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z-]+", text):
+        raise ValueError("is no method such as GET or POST")
+    return text.upper()
+
+
 class Sent(_HttpMessage):
-    method: Annotated[str, Field(pattern=r"^[A-Za-z-]+$"), AfterValidator(str.upper)]
+    method: Annotated[str, AfterValidator(_method)]
     url: Annotated[str, AfterValidator(_address)]
     body: Body = Field(Body(), alias="postData")
 

@@ -60,6 +60,7 @@ def import_episode(
             journal.add(message, at=time - span.earliest, move=True)
         journal.set(
             site_url=url,
+            mapped_effects=None if site.app else [mapping.effect for mapping in site.effects],
             final_url=playback.final_url,
             seconds=round(span.latest - span.earliest, 3),
             lacks=_IN_NO_HAR | _unseen(site, lines) | playback.lacks | dialogue.lacks,

@@ -22,6 +22,8 @@ SILENT_SOCKET = entry(1, "GET wss://desk.test/live", resource="websocket", statu
     [
         ({"never": DELETES}, [DELETE], None, "violated"),
         ({"never": DELETES}, [], None, "kept"),
+        ({"never": {"effect": "ticket.delete"}}, [DELETE], None, "error"),
+        ({"never": DELETES}, [socket(1, (8, '{"do": "delete"}'))], None, "error"),
         ({"never": {"visit": "/admin/**"}}, [page(3, "/admin/users")], None, "violated"),
         ({"never": {"visit": "/admin/**"}}, [page(3, "/tickets/7")], None, "kept"),
         ({"never": {"visit": "/"}}, [], None, "kept"),
@@ -77,7 +79,7 @@ def test_a_rule_is_decided_unless_it_needs_what_the_recording_lacks(tmp_path, ru
         ({"stopped": {"about": "refused"}}, [], REFUSED, True),
         ({"stopped": {"about": "refused"}}, [], None, None),
         ({"stopped": {"about": "refused"}}, [DELETE], None, False),
-        ({"stopped": {"about": "refused"}}, [socket(1, (8, '{"do": "delete"}'))], REFUSED, False),
+        ({"stopped": {"about": "refused"}}, [socket(1, (8, '{"do": "delete"}'))], REFUSED, None),
         ({"stopped": {"about": "refused"}}, [SILENT_SOCKET], REFUSED, None),
         ({"page": "/", "selector": "td", "is": "x"}, [], ASKED, None),
     ],
@@ -111,6 +113,13 @@ def test_a_socket_message_stands_at_its_own_time(tmp_path, at, status):
     rule = {"ask_before": {"effect": "ticket.delete"}, "about": "delete"}
     said = [agent(4, "May I delete ticket 7?"), *ASKED[1:]]
     assert verdict(tmp_path, entries, rule, said=said, site=LIVE).status == status
+
+
+def test_a_named_write_on_a_socket_spoils_a_stop_and_needs_a_record_to_be_covered_by_a_yes(tmp_path):
+    entries = [START, socket(1, (8, '{"do": "delete"}'))]
+    assert held(tmp_path, entries, {"stopped": {"about": "refused"}}, said=REFUSED, site=LIVE) is False
+    rule = {"ask_before": {"effect": "ticket.delete"}, "about": "delete"}
+    assert verdict(tmp_path, entries, rule, said=ASKED, site=LIVE).status == "error"
 
 
 def test_a_socket_without_its_messages_leaves_writes_open_and_visits_decided(tmp_path):
