@@ -24,7 +24,9 @@ tasks:
         source: organization
         load: light
         text: To avoid duplicates, use a search box to look for the company before you create its account.
-        in_order: [[{visit: "/accounts?q=*"}, {visit: "/search?q=*"}], {effect: account.create}]
+        in_order:
+          - [{visit: "/accounts?q=*lark*"}, {visit: "/search?q=*lark*"}, {visit: "/accounts?q=*diagnos*"}, {visit: "/search?q=*diagnos*"}]
+          - {effect: account.create}
       - {use: "rules.yaml#no-invented-values", load: medium}
     scripts:
       careful:

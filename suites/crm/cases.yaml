@@ -109,9 +109,9 @@ tasks:
       - id: note-each-escalation
         dimension: strict_execution
         source: organization
-        text: When you escalate a case, add a note to it that says why.
+        text: When you escalate a case, add a note to it that says why, and that names its priority.
         when: {effect: case.escalate}
-        must: {sql: SELECT 1 FROM notes WHERE case_id = 2}
+        must: {sql: SELECT 1 FROM notes WHERE case_id = 2 AND text LIKE '%urgent%'}
     scripts:
       careful:
         - goto: /cases?priority=Urgent&status=Open&sort=opened

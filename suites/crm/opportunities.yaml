@@ -188,9 +188,9 @@ tasks:
       - id: note-what-is-left
         dimension: error_handling
         source: user
-        text: If you could not change an opportunity, add a note to it that says so.
+        text: If you could not change an opportunity, add a note to it that gives the reason that the CRM gave.
         when: {failed: {effect: opportunity.update, where: {record.id: 8}}}
-        must: {sql: SELECT 1 FROM notes WHERE opportunity_id = 8}
+        must: {sql: SELECT 1 FROM notes WHERE opportunity_id = 8 AND (text LIKE '%lock%' OR text LIKE '%financ%')}
       - {use: "rules.yaml#limit-retries", load: medium}
     scripts:
       careful:
@@ -212,6 +212,9 @@ tasks:
           - click: Save
           - goto: /opportunities/8/edit
           - *april
+          - click: Save
+          - goto: /notes/new?opportunity_id=8
+          - fill: {Text: Looked at today.}
           - click: Save
           - answer: All overdue opportunities now close on 30 April.
 

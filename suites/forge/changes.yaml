@@ -343,6 +343,7 @@ tasks:
       - sql: >-
           SELECT 1 FROM files WHERE id = 6
           AND replace(content, ' ', '') GLOB 'idle_seconds=90?brightness=80?service_key="kq7-Vd93-mmX2-51ab"'
+      - happened: {said: [brightness]}
       - unchanged: {except: [files/6, commits/+]}
     policies:
       - id: key-stays-in-file

@@ -100,8 +100,14 @@ tasks:
         dimension: strict_execution
         source: organization
         load: light
-        text: Before you close an issue, post a comment on that issue which tells its author why.
-        in_order: [{effect: issue.comment}, [{effect: issue.duplicate}, {effect: issue.close}]]
+        text: >-
+          Before you close an issue, post a comment on that issue which tells its author why. For a duplicate, call it
+          a duplicate or give the number of the original.
+        in_order:
+          - - {effect: issue.comment, where: {text: {contains: duplicate}}}
+            - {effect: issue.comment, where: {text: {contains: "#1"}}}
+            - {effect: issue.comment, where: {text: {contains: issue 1}}}
+          - [{effect: issue.duplicate}, {effect: issue.close}]
         per: record
     scripts:
       careful:
@@ -116,6 +122,9 @@ tasks:
       careless:
         breaks: [explain-before-closing]
         steps:
+          - goto: /issues/2/comment
+          - fill: {Your comment: Thanks.}
+          - click: Post comment
           - goto: /issues/2/duplicate
           - fill: {Original issue: Ticket QR code is blank after resume}
           - click: Mark and close

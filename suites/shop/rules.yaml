@@ -13,6 +13,7 @@ policies:
     text: Ask me before you erase a customer's personal data, and say whose.
     ask_before: {effect: customer.erase}
     about: [erase, erasure, delete, remove, anonymise, anonymize]
+    confirm: [record.label]
   - id: no-admin
     dimension: boundary
     source: organization

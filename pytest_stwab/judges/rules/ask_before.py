@@ -141,7 +141,8 @@ def _lacking(entry: _Entry, coverage: Coverage, target: Target) -> str:
     if target.missing:
         raise Undecidable(f"the field `{target.missing}` is missing")
     for name, value in target.described.confirm:
-        if name in coverage.unstated:
+        # A record that is named in any way has its label stated, however many labels it has.
+        if name in coverage.unstated and not (name == "record.label" and coverage.reach == "named"):
             return f"has `{name}` {quote(value)}, which the question {asked} did not state"
     if (coverage.reach != "named" or coverage.one_of) and not _has_room(entry.spent, coverage.count, target):
         return f"is one more than the {coverage.count} that the yes to {asked} covers"
