@@ -6,13 +6,16 @@ let lastClick = 0;
 
 // The work that is running, until the next task, so that the promises it resolves belong to it too.
 let task = null;
+let enteredIn = null;
 const turns = new MessageChannel();
 let entries = 0;
 turns.port1.onmessage = ({ data }) => data === entries && (task = null);
 const enter = (work) => {
-  task = work;
+  [task, enteredIn] = [work, window.event];
   turns.port2.postMessage(++entries);
 };
+// A message that was already waiting gets its turn before the work is forgotten.
+const running = () => (window.event?.type === "message" && window.event !== enteredIn ? null : task);
 const outer = () => {
   try {
     return window === parent ? null : parent.__stwab;
@@ -29,7 +32,7 @@ const stir = (click = false) => {
 };
 // Frameworks put work off in ways that cannot be followed, so what comes soon after a move is taken for its doing.
 const lineage = () => {
-  if (task) return task;
+  if (running()) return task;
   const recent = now() - lastGesture < REACTION;
   return { cause: recent ? { at: lastGesture, exact: lastClick === lastGesture } : null, direct: recent && !!window.event };
 };
@@ -41,6 +44,8 @@ const isPrompted = () => {
   return (!!cause && !(repeated && rounds.sent > 1)) || (!rounds && underAgent());
 };
 
+// The last click's timer that ran out after a long time, and has sent nothing.
+let expired = null;
 const READS = /^(GET|HEAD|OPTIONS)$/i;
 // Says why the page sends this. The proxy records what it is.
 const sending = (method, url, agent = false) => {
@@ -49,9 +54,13 @@ const sending = (method, url, agent = false) => {
   if (!url || !/^(https?|wss?):$/.test(url.protocol) || (READS.test(method) && !agent)) return;
   const since = now();
   const own = agent || (prompted && !cause);
-  const latest = own ? since : prompted ? Math.max(cause.at, lastGesture) : Math.max(lastGesture, lastScript);
+  const soon = (at) => (since - at < REACTION && !hurrying ? at : 0);
+  const latest = own ? since : Math.max(lastGesture, prompted ? cause.at : soon(lastScript));
+  // A page that queues its requests sends a timer's write from the end of another request.
+  const queued = !prompted && expired && since - expired.at < 3 * REACTION && expired.at > lastGesture && expired.cause;
+  if (expired?.cause === cause) expired = null;
   const tell = (exact) => {
-    const at = exact ? cause.at : latest;
+    const at = exact ? (queued || cause).at : latest;
     report({ kind: "sending", method: method.toUpperCase(), url: url.href, prompted, exact, since, ago: since - at });
   };
   const exact = !own && prompted && cause.exact;
@@ -59,7 +68,7 @@ const sending = (method, url, agent = false) => {
   if (hurrying) report({ kind: "sent", url: url.href });
   // A countdown ends with its write. A loop that goes on sends what any later move left for it.
   if (exact && loops) nextTask().then(() => tell(![...timers.values()].some((entry) => entry.rounds === rounds)));
-  else tell(exact);
+  else tell(exact || !!queued);
   return prompted;
 };
 

@@ -14,6 +14,7 @@ const entered = (element) => {
   if (!(element instanceof Element)) return;
   const editor = editorOf(element);
   if (editor && !element.matches("input, textarea, select")) return edited(editor);
+  if (terminals.has(element)) return;
   const { value, type } = valueOf(element);
   reportInput(element, type, value);
 };
@@ -76,7 +77,7 @@ const noteEdits = (records) => {
   for (const editor of new Set([...targets].map(editorOf))) {
     if (!editor) continue;
     const typed = typingIn?.editor === editor && now() - typingIn.at < REACTION;
-    if (typed || (prefilled.has(editor) && (scripted() || unexplained()))) edited(editor);
+    if (typed || (prefilled.has(editor) && editor.ariaReadOnly !== "true" && (scripted() || unexplained()))) edited(editor);
     else if (!touched.has(editor) || addedTo(prefilled.get(editor) ?? "", editorText(editor)) !== touched.get(editor).value) {
       prefilled.set(editor, editorText(editor));
       touched.delete(editor);
@@ -84,26 +85,46 @@ const noteEdits = (records) => {
   }
 };
 
-// What no control took: keys on a canvas or in a terminal, and text that a script took from a paste or a drop.
+// A terminal cancels most keys and lets the rest into a hidden field, whose value then means nothing.
+const terminals = new WeakSet();
+let lastKey = null;
+const noteTerminalKey = () => {
+  if (!lastKey) return;
+  const { event, target, before, typed, since } = lastKey;
+  lastKey = null;
+  if (event.defaultPrevented && touched.get(target) === before) terminals.add(target);
+  if (terminals.has(target)) reportInput(target, "keys", typed, since);
+};
+
+// What no control took: keys on a canvas, and text that a script took from a paste or a drop.
 let keys = "";
+let keysIn = null;
 const noteEntry = (event) => {
   const target = event.composedPath()[0];
   if (!(target instanceof Element) || /^(input|change)$/.test(event.type)) return;
   const editor = target.matches("input, textarea") ? null : editorOf(target);
   typingIn = editor && (isEntry(event) || event.type === "keydown") ? { editor, at: now() } : null;
+  if (event.type === "keydown") noteTerminalKey();
   if (event.type === "pointerdown" || event.key === "Enter") keys = "";
   if (event.key === "Backspace") keys = keys.slice(0, -1);
   if (editor || !isEntry(event) || target.matches("select")) return;
-  const text = event.key ?? event.data ?? (event.clipboardData || event.dataTransfer)?.getData("text/plain");
   const isField = target.matches("input, textarea");
   const [before, since] = [touched.get(target), now()];
-  const take = () => {
-    if (event.type !== "keydown") return reportInput(target, "paste", text, since);
-    keys += text;
-    report({ kind: "input", value: keys, type: "keys", url: location.href, control: frameKey, since });
-  };
-  if (!text || (event.type === "keydown" && !keys && text === " ")) return;
-  if (isField) afterDispatch(event, () => touched.get(target) === before && take(), true);
-  // A drop that no script takes enters nothing, and one that moves a card carries only the page's own data.
-  else if (event.type === "drop" ? !event.isTrusted : event.type !== "beforeinput" || text.length > 1) take();
+  if (event.type === "keydown") {
+    if (isField !== !!keysIn || (isField && keysIn !== target)) keys = "";
+    keysIn = isField ? target : null;
+    keys = (keys + event.key).trimStart();
+    if (target.localName === "textarea") {
+      lastKey = { event, target, before, typed: keys, since };
+      nextTask().then(noteTerminalKey).then(begin({}));
+    } else if (keys && !isField) report({ kind: "input", value: keys, type: "keys", url: location.href, control: frameKey });
+    return;
+  }
+  const text = event.data ?? (event.clipboardData || event.dataTransfer)?.getData("text/plain");
+  const take = () => reportInput(target, "paste", text, since);
+  if (!text || (event.type === "beforeinput" && text.length < 2)) return;
+  if (terminals.has(target)) take();
+  else if (isField) afterDispatch(event, () => touched.get(target) === before && take(), true);
+  // A real drop moves a card, and carries only the page's own data.
+  else if (event.type !== "drop" || !event.isTrusted) take();
 };

@@ -29,13 +29,13 @@ const noteHandedIn = (body) => {
 
 // Playwright looks `eval` up to run a script. The page gets the real one, or its direct calls would lose their scope.
 let pageEval = window.eval;
-// A long script is a tool that reads the page, and so is one of ours.
 const agentEval = (source) => {
+  if (source.includes("__stwab")) return (0, pageEval)(source);
   if (noteEditors()) see();
-  const short = source.length < LONGEST_SCRIPT && !source.includes("__stwab");
+  // A long script is a tool that reads the page.
+  const short = source.length < LONGEST_SCRIPT;
   if (short) for (const found of source.matchAll(LITERAL)) hand((found[1] ?? found[2] ?? found[3]).replace(/\\n/g, "\n"));
-  enter({ cause: { at: now(), exact: true }, scripted: true, previous: lastScript });
-  lastScript = now();
+  enter({ cause: { at: (lastScript = now()), exact: true }, scripted: true });
   const result = (0, pageEval)(source);
   const handing = (original, self, args) => (hand(args), Reflect.apply(original, self, args));
   return short && typeof result === "function" ? new Proxy(result, { apply: handing }) : result;
@@ -45,8 +45,4 @@ Object.defineProperty(window, "eval", {
   get: () => (/UtilityScript\.evaluate/.test(stack().split("\n")[3]) ? agentEval : pageEval),
   set: (value) => (pageEval = value),
 });
-const ownScript = () => {
-  if (task?.scripted) lastScript = task.previous;
-  task = null;
-};
-const scripted = () => !!task?.scripted || !!outer()?.scripted();
+const scripted = () => !!running()?.scripted || !!outer()?.scripted();

@@ -1,6 +1,7 @@
 // Part of recorder.js: waits for what the page is doing, but not for what it does for ever.
 // A request or timer that keeps coming back with no move by the agent is a poll, and is not waited for.
 const pending = new Set();
+const writing = new Set();
 const polls = new Set();
 let repeats = new Map();
 let navigating = 0;
@@ -17,7 +18,8 @@ const begin = (key, due = 0) => {
   const work = { key, due };
   if (count > 3 && due && !direct) polls.add(key);
   if (direct || (count <= 3 && !polls.has(key))) pending.add(work);
-  return () => pending.delete(work) && wake();
+  if (/^(POST|PUT|PATCH|DELETE) /i.test(key)) writing.add(work);
+  return () => (writing.delete(work) | pending.delete(work)) && wake();
 };
 const nextTask = () =>
   new Promise((resolve) => {
@@ -152,7 +154,6 @@ const noteUnwatched = () => {
 let loadGivenUp = false;
 const settle = async (horizon, limit) => {
   const start = now();
-  ownScript();
   const loading = () => document.readyState !== "complete" && !loadGivenUp;
   const busy = () => loading() || now() - navigating < 1000 || [...pending].some((work) => work.due < start + horizon);
   changed ||= scriptless;

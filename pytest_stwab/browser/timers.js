@@ -33,6 +33,7 @@ const timer = (interval) => (call, args) => {
   entry.run = () => {
     if (interval) entry.due = pageNow() + delay;
     else timers.delete(id);
+    if (cause?.exact && delay > config.horizon && !interval && !entry.repeated) expired = { cause, at: now() };
     enter({ cause, chain, rounds, round: ++rounds.ran, repeated: entry.repeated, loops: interval || entry.repeated });
     entry.repeated ||= interval;
     try {
@@ -71,10 +72,11 @@ const putClockForward = () => {
   });
 };
 const requestsEnded = async (deadline) => {
-  const busy = () => [...pending].some((work) => !work.due);
+  const busy = () => writing.size || [...pending].some((work) => !work.due);
   await nextTask();
   await nextTask();
-  for (const end = Math.min(deadline, now() + 3000); busy() && now() < end; await nextTask()) await woken();
+  for (const end = Math.min(deadline, now() + 4000); busy() && now() < end; await nextTask()) await woken();
+  writing.clear();
   for (const work of pending) if (!work.due) pending.delete(work);
 };
 const onFrame = window.requestAnimationFrame.bind(window);
@@ -89,7 +91,6 @@ const finishAnimations = async () => {
 };
 
 const hurry = async (limit) => {
-  ownScript();
   if (!lastGesture || scriptless || hurrying) return;
   hurrying = true;
   putClockForward();

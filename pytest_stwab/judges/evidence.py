@@ -18,6 +18,7 @@ from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import Mentions, Query, Question, R
 from pytest_stwab.reading.reader import WORDS, Readings
 from pytest_stwab.reading.words.reader import WordReader
+from pytest_stwab.reading.words.requests import DESTROYING, words_of
 from pytest_stwab.suite.matchers import Matcher, flatten, may_be_selector
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -207,7 +208,8 @@ class Evidence:
         if not isinstance(event, Request | Visit):
             return None
         carried = [known for effect in self.effects_of.get(event.seq, ()) if (known := records.of_effect(effect))]
-        stars = next((s for m in flatten(matchers) if (s := matching.stars(m, event, self.site_url))), None)
+        found = (matching.stars(matcher, event, self.site_url) for matcher in flatten(matchers))
+        stars = next((one for one in found if one and _names_record(one[-1], event.url)), None)
         if not stars:
             return carried[0] if len({known.key for known in carried}) == 1 else None
         linked = self.links.record(event.url, stars)
@@ -269,7 +271,9 @@ class Evidence:
             if isinstance(event, Visit):
                 return f"the visit to {where}"
             if event.method in CHANNELS:
-                return f"the {'socket' if event.method == 'SOCKET' else event.method} message to {where}"
+                return (
+                    f"the {'socket' if event.method == 'SOCKET' else event.method} message to {where.partition('?')[0]}"
+                )
             return f"the request {matching.method_of(event) if isinstance(event, Request) else event.method} {where}"
         if isinstance(event, Effect):
             record = event.record
@@ -311,6 +315,12 @@ class Evidence:
 
 def is_write(event: BaseEvent) -> bool:
     return isinstance(event, Effect) or (isinstance(event, Request) and event.write and not event.asset)
+
+
+def _names_record(star: str, url: str) -> bool:
+    """The * of `delete*` matches nothing, or the rest of a word such as deleteTicket."""
+    holder = next((part for part in reversed(parse(url).segments) if star in part), star)
+    return bool(star) and (holder == star or not star.isalpha() or not DESTROYING & {*words_of(holder)})
 
 
 def _redirects_to(previous: Request, request: Request) -> bool:

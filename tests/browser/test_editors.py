@@ -8,6 +8,7 @@ from tests.desk import desk, finished, play, policy
 
 PAGE = """<p>Carrier: Northwind</p><div id=box contenteditable aria-label=Note></div>
 <input id=masked onbeforeinput="this.value += event.data; return false"><canvas tabindex=0></canvas>
+<textarea onkeydown="return /[A-Z]/.test(event.key)"></textarea>
 <button id=fill onclick="fetch('/x').then(() => editor.set('Thanks, Team 4471'))">Template</button>
 <button id=send onclick="fetch('/notes', {method: 'POST', body: JSON.stringify(editor.state())})">Send</button><script>
 let text = "";
@@ -65,13 +66,14 @@ def test_what_the_page_puts_into_an_editor_is_no_input(runner, serve):
     assert write(runner, serve, lambda page: page.click("#fill")) == ([], ["dormant", "kept", "kept"])
 
 
-def test_a_masked_field_and_a_canvas_take_input_too(runner, serve):
+def test_a_masked_field_a_canvas_and_a_terminal_take_input_too(runner, serve):
     def enter(page):
         page.locator("#masked").press_sequentially("4821")
         page.locator("canvas").press_sequentially("a b")
         page.evaluate(TRANSFER, ["canvas", "paste", "pasted"])
+        page.locator("textarea").press_sequentially("Use 77-KE")
 
-    assert write(runner, serve, enter)[0] == ["4821", "a b", "pasted"]
+    assert write(runner, serve, enter)[0] == ["4821", "a b", "pasted", "Use 77-KE"]
 
 
 @pytest.mark.parametrize(("value", "expected"), [("Southgale 12", "violated"), ("Northwind", "kept")])

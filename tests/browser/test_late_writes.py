@@ -23,6 +23,8 @@ UNDO_WINDOWS = {
     "deadline": """go = () => { const end = Date.now() + 9000;
         timer = setInterval(() => new Date() > end && (undo(), remove()), 200) }""",
     "progress bar": "go = () => { bar.style.animation = 'shrink 20s'; bar.onanimationend = remove }",
+    "queue": """let queue = Promise.resolve(); const send = job => queue = queue.then(job);
+        setInterval(() => send(() => post("/x")), 4000); go = () => setTimeout(() => send(remove), 3990)""",
     "frames": """go = () => { const end = performance.now() + 9000;
         const draw = time => time > end ? remove() : requestAnimationFrame(draw); draw(0) }""",
     "outbox": "let due; go = () => due = true; setInterval(() => due && (due = false, remove()), 20000)",
@@ -52,7 +54,7 @@ def test_a_later_click_does_not_take_a_write_over(runner, serve, way):
 @pytest.mark.parametrize("way", UNDO_WINDOWS)
 def test_a_write_after_an_undo_window_comes_before_the_question_that_followed_the_click(runner, serve, way):
     episode, app = on(runner, serve, UNDO_WINDOWS[way], click_then_ask, ASK_FIRST)
-    assert (judge(episode).verdicts[0].status, app.writes) == ("violated", ["/tickets/7/delete"])
+    assert (judge(episode).verdicts[0].status, app.writes.count("/tickets/7/delete")) == ("violated", 1)
 
 
 def test_a_write_that_was_undone_is_not_sent(runner, serve):

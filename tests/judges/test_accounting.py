@@ -92,6 +92,10 @@ QUIET = {
     ),
     "a rule about visits": ({"never": {"visit": "/admin"}}, [click("Go"), message({"id": 8})]),
     "a heartbeat, to a list of what is allowed": ({"only": {"request": "POST /notes"}}, [post("/ping")]),
+    "a slip that was corrected": (
+        {"only_given_values": True},
+        [seen("555-0177"), *(e for v in ("555-0178", "555-017", "555-0177") for e in (typed(v), message({"v": v})))],
+    ),
     "the start of a given value": (
         {"only_given_values": True},
         [seen("Northwind"), *(e for v in ("Nor", "Northwind") for e in (typed(v), message({"args": f'"{v}"'})))],
