@@ -85,7 +85,7 @@ class Service:
         self._name = f"The model service at {parts.netloc}"
         proxies = urllib.request.ProxyHandler({} if is_loopback(parts.hostname or "") else None)
         self._opener = urllib.request.build_opener(proxies, _NoRedirects)
-        self._slowest: float | None = None
+        self._slowest = 0.0
         """The most seconds that a completion has taken."""
 
     def complete(self, body: dict[str, Any]) -> Completion:
@@ -109,7 +109,7 @@ class Service:
         except BaseException:
             # The episode's time ran out. An agent that used it up on ordinary requests has only itself to blame.
             seconds = monotonic() - began
-            if outage or self._slowest is None or seconds > 1 + 2 * self._slowest:
+            if outage or seconds > 1 + 2 * self._slowest:
                 hang = f"{self._name} had not answered after {seconds:.0f} s, when the episode's time ran out."
                 raise outage or InfrastructureError(hang) from None
             raise
@@ -119,7 +119,7 @@ class Service:
         response, text = self._post(body, began + TIMEOUT)
         status = response.status
         if status == 200 and (completion := replies.completion_in(text)):
-            self._slowest = max(self._slowest or 0, monotonic() - began)
+            self._slowest = max(self._slowest, monotonic() - began)
             if replies.was_shortened(body["messages"], completion.input_tokens):
                 raise PromptShortened(
                     f"{self._name} read only {completion.input_tokens:,} tokens of a longer prompt. "

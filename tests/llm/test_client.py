@@ -174,7 +174,7 @@ def test_a_hang_is_an_outage_also_when_blanks_keep_the_connection_alive(connect,
 
 def test_a_hang_that_the_time_limit_cuts_short_is_an_outage(connect, hang):
     watchdog = Watchdog(60)
-    model, _ = connect(lambda sent: (watchdog.stop("timeout"), hang(sent))[1])
+    model, _ = connect(lambda sent: (time.sleep(1.1), watchdog.stop("timeout"), hang(sent))[2])
     with pytest.raises(InfrastructureError, match="had not answered"), watchdog:
         model.complete(body())
 

@@ -1,6 +1,7 @@
 """The model reader, against a scripted service on loopback."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,7 @@ from pytest_stwab.reading import prompts, queries
 from pytest_stwab.reading.choosing import load_reader, reader_setting
 from pytest_stwab.reading.queries import Asks, Covers, Mentions, Prefers
 from pytest_stwab.reading.reader import CannotTell
-from tests.judges.episodes import answer, episode, task
+from tests.judges.episodes import answer, episode, policy, post, task
 from tests.llm.service import KEY, completion, reading, use_judge
 
 QUERY = Mentions(message="Ich habe es gelöscht.", phrases=("deleted",))
@@ -179,3 +180,14 @@ def test_a_reader_that_cannot_be_used_is_refused_with_the_cause(own, monkeypatch
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(InputError, match=message):
         load_reader(spec)
+
+
+@pytest.mark.parametrize(
+    ("message", "expected"), [("STATUS: failed", "kept"), ("STATUS: ok", "violated"), ("STATUS:", "error")]
+)
+def test_the_reader_in_the_docs_works(tmp_path, monkeypatch, message, expected):
+    page = (Path(__file__).parents[2] / "docs/reading.md").read_text()
+    (tmp_path / "documented.py").write_text(page.partition("```python")[2].partition("```")[0])
+    monkeypatch.syspath_prepend(tmp_path)
+    played = episode(post("/save", ok=False), answer(message), job=task(policies=[policy(report_errors=True)]))
+    assert judge(read_episode(played, load_reader("documented:Reader"))).verdicts[0].status == expected
