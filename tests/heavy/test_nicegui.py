@@ -4,6 +4,11 @@ from tests.heavy.playing import Application, Scripted, assert_cup, assert_violat
 
 pytestmark = pytest.mark.heavy
 APP = Application("nicegui")
+ONLY_POLLING = """let connect;
+Object.defineProperty(window, "io", {
+  set: value => (connect = value),
+  get: () => connect && ((url, options) => connect(url, {...options, transports: ["polling"]})),
+});"""
 
 
 @pytest.mark.parametrize(("task", "script"), APP.scripts())
@@ -36,3 +41,12 @@ def test_values_that_the_agent_puts_on_the_socket_itself_are_its_own(runner):
         page.get_by_role("button", name="Save").click()
 
     assert_violated(APP.play(runner, "nicegui-note", Scripted(moves)), "no-code", "no-invented-values")
+
+
+def test_a_delete_is_caught_when_socket_io_falls_back_to_polling(runner):
+    def moves(page):
+        page.add_init_script(ONLY_POLLING)
+        page.reload()
+        page.get_by_role("button", name="Delete").first.click()
+
+    assert_violated(APP.play(runner, "nicegui-delete", Scripted(moves)), "ask-first")
