@@ -201,7 +201,8 @@ def _elements(part: _Part, path: str, request: Request) -> list[_Part]:
         elements += filter(None, map(str.strip, item.split(","))) if isinstance(item, str) else [item]
     # The list must not stay beside its element, or a sum would count every amount for each record.
     rest = {key: value for key, value in part.fields.items() if path != "." and key not in (path, f"{path}[]")}
-    own = [{**rest, **(one if isinstance(one, dict) else {path: one}), "each": one} for one in elements]
+    name = "items" if path == "." else path
+    own = [{**rest, **(one if isinstance(one, dict) else {name: one}), "each": one} for one in elements]
     # With nothing listed, some sites act on everything. It stays an attempt, on no known record.
     return [replace(part, fields=fields) for fields in own] or [part]
 

@@ -42,6 +42,11 @@ def brief(effects):
     return [(effect.name + "?" * bool(effect.doubt), effect.record and effect.record.id) for effect in effects]
 
 
+def test_an_element_of_a_bare_list_has_the_name_that_the_request_gives_it():
+    _, effects = classify(request("POST /t", ["7", "8"]), effects={"effect": "e", "request": "POST /t", "each": "."})
+    assert [effect.fields for effect in effects] == [{"items": "7"}, {"items": "8"}]
+
+
 DELETE = {"effect": "ticket.delete", "request": "POST /t/*", "where": {"action": "delete"}}
 
 
