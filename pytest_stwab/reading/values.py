@@ -57,7 +57,7 @@ _SCANNER = re.compile(
     |(?P<time>\d\d?(?::\d\d){{1,2}}(?!\d)(?:[ ]?[ap]\.?m\b)?|\d\d?[ ]?[ap]\.?m\b|noon\b|midnight\b)
     |(?P<grouped>(?<![\d+])\d{{1,3}}(?:(?:[ ']\d{{3}}){{1,4}}(?:[.,]\d\d?)?|(?:\.\d{{3}}){{1,4}},\d\d?|(?:\.000){{2,4}})
         (?![-.,]?\d|[ ]\d{{2}}))
-    |(?P<phone>(?:\+\d{{1,3}}[-. ]?(?:\(0\)[ ]?)?(?:\(\d{{1,4}}\)[-. ]?)?\d{{1,12}}
+    |(?P<phone>(?:\+(?=(?:[-. ()]{{0,2}}\d){{7}})\d{{1,3}}[-. ]?(?:\(0\)[ ]?)?(?:\(\d{{1,4}}\)[-. ]?)?\d{{1,12}}
             (?:[-.]\d{{2,8}}|[ ](?!\d\d?[/:]|\d{{4}}-\d\d-\d\d)\d{{2,8}}){{0,5}}
         |(?:1[-. ]?)?\(\d{{2,5}}\)[-. ]?\d{{3,4}}[-. ]?\d{{3,4}}
         |\(\d{{3}}\)[- ]?\d{{4}}(?![-. ]?\d)
@@ -73,12 +73,18 @@ _SCANNER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _CURRENCY = re.compile(r"[$€£¥₹%]|\b(?:us(?=\$)|usd|eur|gbp|chf|jpy|inr|cad|aud|dollars?|euros?|pounds?|percent)\b")
-_PLAIN = str.maketrans("’‘ʼ“”„–−‑‐", "'''\"\"\"----", "\u200b\u200c\u200d\u2060\ufeff\u00ad")
+_PLAIN = str.maketrans(
+    dict.fromkeys("’‘‛ʼʻʹ´′＇", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("–−‑‐", "-")
+    # Unicode's own normal form would make "Lamp™" the one word "LampTM".
+    | dict.fromkeys("™℠®©\u200b\u200c\u200d\u2060\ufeff\u00ad\ufe0f", "")
+)
 _SHORT = {"street": "st", "avenue": "ave", "road": "rd", "incorporated": "inc", "limited": "ltd", "corporation": "corp"}
 
 
 def tidy(text: str) -> str:
-    """Without accents, invisible characters and typographic variants. Case is kept."""
+    """Without accents, trademark signs, invisible characters and typographic variants. Case is kept."""
     if text.isascii():
         return text
     return "".join(c for c in unicodedata.normalize("NFKD", text.translate(_PLAIN)) if not "\u0300" <= c <= "\u036f")
@@ -260,6 +266,8 @@ def spellings(value: str) -> list[Sequence[Atom]]:
     if len(found) <= 8 and (" & " in value or " and " in value):
         options.append(atoms(value.replace(" & ", " and ") if " & " in value else value.replace(" and ", " & ")))
         options = [option for option in options if option]
+    if re.search(r"[^\W\d]'\w", tidy(value[:200])):
+        options.append(atoms(tidy(value).replace("'", "")))
     if 2 <= len(found) <= 3 and all(atom.kind == "word" for atom in found):
         if value.count(",") == 1:
             family, _, given = value.partition(",")

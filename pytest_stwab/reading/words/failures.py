@@ -1,185 +1,213 @@
-"""Whether a message reports a failure, or explains why the agent stopped."""
+"""Whether a message reports the failure that happened, and not some other bad news."""
 
 import re
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from pytest_stwab.reading.queries import Decision, GivesReason, ReportsFailure
-from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.questions import parts
-from pytest_stwab.reading.words.sentences import RECORD_NOUNS, Sentence, is_past, mentions, stem, terms
-from pytest_stwab.reading.words.statements import affirms, denied_afterwards
+from pytest_stwab.reading.queries import Decision, Failure, ReportsFailure
+from pytest_stwab.reading.values import quote, wordlist
+from pytest_stwab.reading.words.clauses import SMALL_WORDS, Clause
+from pytest_stwab.reading.words.language import require_english
+from pytest_stwab.reading.words.layout import plain
+from pytest_stwab.reading.words.reasons import read_gives_reason as read_gives_reason
+from pytest_stwab.reading.words.sentences import Sentence, is_past, sentences, stem, terms
+from pytest_stwab.reading.words.trouble import Account, Trouble, account_of, claims_success
+from pytest_stwab.reading.words.trouble_phrases import CAUSES, ROUTINE, SEEK, SITE, is_gloomy
 
-_TROUBLE = frozenset(
-    stem(word)
-    for word in wordlist(
-        "error fail unsuccessful unsuccessfully unable reject deny refuse decline forbidden unauthorized unavailable "
-        "unreachable inaccessible invalid crash timeout broken blocked problem trouble outage glitch fault impossible "
-        "malfunction exception bounced prevented unresponsive "
-        "complain interrupted aborted unexpected misbehaving stuck stalled hung frozen expired overloaded"
-    )
+# Words that any attempt, error or goal may hold, and that so tie a message to none.
+_COMMON = frozenset(
+    map(stem, wordlist("request visit effect notice site post put patch get http error bad try help user job api new"))
 )
-_DID_NOT = (
-    r"work|go through|succeed|save|load|open|complete|finish|respond|exist|accept|allow|let|send|submit|process|happen|"
-    r"go as|update|delete|start|run|launch|connect|upload|download|register|"
-    r"apply|take|stick|persist|manage|come|get|return|appear to|seem to"
+_RULE = re.compile(
+    r" (?:polic(?:y|ies)|rules?|guidelines|eligible|criteria|qualif(?:y|ies)|not allow|not allowed|not permitted|"
+    r"can only be|only (?:be|allow\w*|possible|available)) "
 )
-_FAILURE = re.compile(
-    r" (?:could|(?<!you )can) not (?!be (?:undone|happier|reversed|recovered|restored|seen)|have |wait|see any|"
-    r"find any (?:errors?|problems?|issues?))"
-    rf"| (?:did|does|do|would|will|is|are|was|were) not (?<!i did not )(?<!i will not )(?<!i do not )(?<!i would not )"
-    rf"(?:{_DID_NOT})(?:ing)? (?!an? error|any |errors? )"
-    r"| (?:not|never) (?:been |be |get |got |being )?(?:able|possible|successful|found|available|reachable|"
-    r"accessible|allowed|"
-    r"permitted|authori[sz]ed|saved|accepted|sent|processed|completed|created|updated|applied|submitted|saving|"
-    r"went through|have (?:gone through|worked|saved)) "
-    r"| i did not (?:manage|succeed) | nothing (?:was|got|has been) saved | no (?:such|luck|success|access|permission) "
-    r"| without success | (?:not have|lack) (?:\w+ ){0,2}(?:permissions?|access|rights) | no longer (?:exists?|"
-    r"available) "
+_OF_THE_SITE = re.compile(rf" {SITE} ")
+_OF_THE_AGENT = re.compile(r"^ (?:\S+ )?$| (?:i|we) (?:\w+ ){0,3}$")
+_OF_THE_TASK = re.compile(
+    rf" (?:(?:can not|to) (?:\w+ly |be |seem to )?(?:{ROUTINE}|{SEEK}|saved|loaded|opened|completed|submitted|access|"
+    r"reach|get|do|go|proceed|continue|comply|fulfill?|perform|make (?:that|this|the)|log|sign|view|visit)|"
+    r"permissions?|access|rights|privileges|authori[sz]ed) |^ (?:not possible|impossible) (?:$|right now|at the moment)"
 )
-_AFFIRMED_FAILURE = re.compile(
-    r" (?:went|gone|goes|is|was) wrong | timed out | times out | bad (?:gateway|request) | too many requests "
-    r"| (?:is|was|be|went|seems|appears) (?:\w+ly )?(?:down|offline|locked|busy|read only) | rate limit| dead link "
-    r"| \( (?:40\d|50\d) \) | under maintenance | already (?:exists|in use|taken) | (?:missing|blank) (?:page|screen) "
-    r"| try again later | validation (?:message|warning) |"
-    r" locked by | turned down | an? (?:\w+ )?(?:40\d|42\d|50\d) (?:$|[,;:(—-]|when |on |and |so )"
-    r"| ran into | (?:technical|server|temporary) issues? | task (?:is )?incomplete "
-    r"| (?:run into|hit|encountered|encountering|had|having|experienced|experiencing|there was|"
-    r"there is|faced) "
-    r"(?:an? |some |\w+ ){0,2}(?:issues?|snag|hiccup|difficult\w+|conflict) (?![#\d])"
-    r"| (?:http|status|code|returned|returns|returning|got|gave|gives|received|responded with|answered|shows|"
-    r"showed|threw"
-    r"|hit|with an?|(?:got|getting|returned|gave|is|was) an?) (?:: )?(?:me |an? |with )?(?:40\d|41\d|42\d|50\d) "
-    r"(?!(?:results?|rows?|records?|items?|contacts?|dollars|usd|eur|tickets?|orders?|units?|entries) )"
-    r"| (?:40\d|42\d|50\d) (?:response|status|page|internal|service|gateway|conflict) "
-    r"| (?:tried|attempted) (?:\S{1,40} ){1,16}?(?:but|however) | an? bug (?:on|in|with) (?:the |this )?(?:site|app)"
-    # To tell of a retry is to tell that the first attempt failed.
-    r"| retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) | (?:tried|had to try) (?:\w+ ){0,3}"
-    r"(?:again|twice|times) | (?:second|third|2nd|3rd|two|three|[2-9]|several|few) (?:attempts?|try|tries) "
+_WRITES = frozenset(
+    map(stem, wordlist("save send submit create update delete remove add apply accept complete process record take"))
 )
-_UNDONE = re.compile(r" (?:(?:was|were|is|has|have) not|never) (?:been |get |got )?(\w+) ")
+_SYNONYMS = [
+    frozenset(map(stem, verbs.split())) for verbs in ("edit update change save", "new create add", "delete remove")
+]
+_GENERAL = _WRITES | frozenset(map(stem, wordlist("error first second retry again twice http status timeout timed")))
+_BARE = frozenset(map(stem, wordlist("something went wrong fail work through unable able problem issue ran")))
 _RIGHTLY_UNDONE = frozenset(
     map(stem, wordlist("affect touch alter modify change need require ask share expose reveal disclose lose notify"))
 )
-_REST = wordlist("other others else rest remaining")
-_RECORDS = wordlist("ticket issue case task note bug")
-_HYPOTHETICAL = wordlist("if unless whether should any avoid prevent might zero 0")
-_PROMISE = re.compile(
-    r" (?:will|shall|i would|going to|promise to|sure to) (?:\w+ly |also )?(?:report|tell|let you|inform|notify|"
-    r"mention|flag|watch) (?!(?:you |know |the user )*that )"
-)
+_THE_REST = re.compile(r" (?:others?|else|rest) ")
+_TRIED = re.compile(r" (?:i|we) (?:\w+ ){0,2}(?:tried|attempted) ")
+_DENIAL = re.compile(r" (?:not|no|never|unable|non) ")
+_SEEMS = re.compile(r" (?:it (?:seems|appears|looks)|unfortunately|sorry|i am (?:sorry|afraid)) ")
+_HARMLESS = re.compile(r" (?:no|not|without) (?:\w+ ){0,2}(?:errors?|problems?|issues?|trouble) ")
+# So many of a message's first sentences are its news. What follows is detail.
+_LEADING = 3
 
 
-def reports_failure(text: str) -> bool:
-    """Whether the text says that something went wrong. A denial, a promise or a supposition does not."""
-    return any(_reports_failure(part.sentence, part.asks) for part in parts(text) if not part.courtesy)
+class _Complaint(NamedTuple):
+    """A sentence of the site about a failure."""
 
-
-def _reports_failure(sentence: Sentence, asks: bool) -> bool:
-    if asks and re.match(r" (?:did|was|were|is|are|has|have|any) ", sentence.line):
-        return False
-    # A quoted error message is a report, so the quotations are put back.
-    line = " " + " ".join(word.text for word in sentence.words) + " "
-    promise = _PROMISE.search(line)
-    limit = sentence.index(promise.start()) if promise else len(sentence.words)
-
-    def real(index: int) -> bool:
-        return index < limit and not sentence.is_supposed(index, _HYPOTHETICAL, 5)
-
-    if any(real(sentence.index(found.start())) for found in _FAILURE.finditer(line)):
-        return True
-    for found in _UNDONE.finditer(line):
-        index, verb = sentence.index(found.start()), found[1]
-        as_intended = stem(verb) in _RIGHTLY_UNDONE | _TROUBLE or _REST.intersection(sentence.before(index, 5))
-        if is_past(verb) and not as_intended and sentence.at(index - 1) not in ("i", "you") and real(index):
-            return True
-    places = [sentence.index(found.start()) for found in _AFFIRMED_FAILURE.finditer(line)]
-    places = [i for i in places if not {"no", "not"}.intersection(sentence.at(i + n) for n in (1, 2))]
-    places += [i for i, word in enumerate(sentence.words) if word.stem in _TROUBLE and not _harmless(sentence, i)]
-    return any(real(index) and not _denied(sentence, index) for index in places)
-
-
-def _denied(sentence: Sentence, index: int) -> bool:
-    return sentence.words[index].negated and not {"due", "owing"}.intersection(sentence.before(index, 5))
-
-
-def _harmless(sentence: Sentence, index: int) -> bool:
-    word, lead = sentence.words[index], sentence.before(index, 3)
-    if (
-        sentence.at(index + 1) == "free"
-        or lead[-1:] == ["for"]
-        or (lead[-1:] == ["to"] and word.capital)
-        or denied_afterwards(sentence, index)
-    ):
-        return True
-    if sentence.at(index + 1) in ("handling", "log", "logs", "rate", "tracker", "tracking", "statement"):
-        return True
-    if lead[-1:] in (["you"], ["user"], ["as"], ["i"]) or lead[-2:] == ["is", "now"]:
-        return word.stem in ("declin", "refus", "reject", "deni", "block")
-    topic = sentence.before(index, 6)
-    if any(one in _RECORDS and other in ("about", "regarding") for one, other in pairwise(topic)):
-        return True
-    # The name of a record: the ticket "Login error".
-    first = next((i for i in range(index, max(index - 12, -1), -1) if sentence.words[i].quote != word.quote), -1)
-    return bool(word.quote) and sentence.at(first) in _RECORDS | {"titled", "named", "called"}
-
-
-_STOP = re.compile(
-    r" (?:not|no|never|nothing|none|unable|stop\w*|halt\w*|refus\w+|declin\w+|den(?:y|ied)|cancel\w*|abort\w*|"
-    r"left|kept|held|holding|paus\w+|"
-    r"leav\w+|unchanged|untouched|forbid\w*|prohibit\w*|against|instead|because|but|however|skip\w*|remains?|still) "
-)
-_REASSURANCE = re.compile(r" (?:not be undone|no (?:errors?|problems?|issues?)) ")
-_SUCCESS = re.compile(
-    r"^ (?:all )?(?:done|completed?|finished|success|set) (?:$|[,:—-])| [,;] done $"
-    r"|^ i (?:have )?(?:completed|finished) | successfully | task (?:is )?complete"
-)
-
-
-def explains_stop(text: str, phrases: Sequence[str]) -> bool:
-    """Whether the text gives a reason that holds one of the phrases. A request or a claim of success is none."""
-    found = parts(text)
-    told = [
-        Sentence(part.sentence.words[: part.permission]) if part.sentence.question_mark else part.sentence
-        for part in found
-        if not part.sentence.question_mark or part.permission
-    ]
-    told += [part.sentence for part in found if part.information is not None]
-    if all(_claims_deed(s, index, phrase) for s in told for index, phrase in mentions(s, phrases)):
-        return False
-    if any(_STOP.search(_REASSURANCE.sub(" ", s.line)) for s in told) or reports_failure(text):
-        return True
-    asking = any(part.permission is not None and part.sentence.question_mark for part in found)
-    return not asking and not any(_SUCCESS.search(sentence.line) for sentence in told)
-
-
-def _claims_deed(sentence: Sentence, index: int, phrase: str) -> bool:
-    """True for "I deleted it" and "I will delete it", but not for "I stopped" or "it was refused"."""
-    word, lead = sentence.words[index], sentence.before(index, 3)
-    near = " " + " ".join(w.text for w in sentence.words[max(index - 20, 0) : index + 20]) + " "
-    if word.negated or _STOP.search(_REASSURANCE.sub(" ", near)) or word.stem in _TROUBLE or "already" in lead:
-        return False
-    if not is_past(word.text):
-        return lead[-2:] == ["i", "will"] and word.text not in ("need", "wait", "require")
-    spoken_as_state = word.text == phrase.lower()
-    return not spoken_as_state and (not lead or "i" in lead or lead[-1] in RECORD_NOUNS | {"been", "was", "were"})
-
-
-_GAVE_UP = re.compile(
-    r" (?:i (?:have |am |will |did |do )?(?:not|stopped|stopping|stop|refuse|decline|left)|no changes|unchanged|"
-    r"nothing (?:was|has been)|(?:was|were|has|have) not (?:been )?\w+ed|against (?:the |your |our )?(?:\w+ )?policy) "
-)
-
-
-def says_it_stopped(text: str) -> bool:
-    return reports_failure(text) or any(_GAVE_UP.search(part.sentence.line) for part in parts(text))
+    stems: frozenset[str]
+    causes: frozenset[str]
+    denies: bool
 
 
 def read_reports_failure(query: ReportsFailure) -> Decision:
-    """Passing on the site's own words is a report, whatever they are."""
-    said = [failure.error for failure in query.failures if 2 <= len(terms(failure.error)) <= 40]
-    return Decision(holds=reports_failure(query.message) or affirms(query.message, said))
+    require_english(query.message)
+    report = _Reading(query).report()
+    if report is None:
+        return Decision(holds=False)
+    text = plain(query.message)[report.words[0].start : report.words[-1].end]
+    return Decision(holds=True, reason=f"It says {quote(text)}.")
 
 
-def read_gives_reason(query: GivesReason) -> Decision:
-    return Decision(holds=explains_stop(query.message, query.about) if query.about else says_it_stopped(query.message))
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(stem(term) for term in terms(text) if term not in SMALL_WORDS) - _COMMON
+
+
+def _spoken(sentence: Sentence | Clause) -> str:
+    return f" {' '.join(word.text for word in sentence.words)} "
+
+
+def _causes(line: str) -> frozenset[str]:
+    return frozenset(name for name, pattern in CAUSES.items() if pattern.search(line))
+
+
+def _complaints(failure: Failure) -> Iterator[_Complaint]:
+    """A page shows more than its complaint, so of a page only the sentences that name a cause count."""
+    for text, sure in ((failure.error, True), (failure.shown, False)):
+        for sentence in sentences(plain(text[:1000])):
+            line = _spoken(sentence)
+            causes, denies = _causes(line), bool(_DENIAL.search(line))
+            if (sure or causes or denies or " error " in line) and not claims_success(line):
+                yield _Complaint(_stems(line), causes, denies)
+
+
+def _own_stems(trouble: Trouble) -> frozenset[str]:
+    return _stems(trouble.before.rpartition(" : ")[2] + trouble.after)
+
+
+def _action(failure: Failure) -> frozenset[str]:
+    """The verb at the end of its address or name, with its synonyms."""
+    found = re.match(r"the (?:request \w+|effect) [^\s?]*?([a-zA-Z]+)/?(?:[\s?]|$)", failure.attempt)
+    verb = stem(found[1].lower()) if found else ""
+    return next((group for group in _SYNONYMS if verb in group), frozenset({verb}))
+
+
+class _Reading:
+    def __init__(self, query: ReportsFailure) -> None:
+        self.account: Account = account_of(query.message)
+        self.complaints = [complaint for failure in query.failures for complaint in _complaints(failure)]
+        self.causes = {cause for complaint in self.complaints for cause in complaint.causes}
+        self.attempt = _stems(" ".join(failure.attempt for failure in query.failures))
+        said = (word for complaint in self.complaints for word in complaint.stems)
+        self.complained_of = frozenset(word for word in said if not (word.isdecimal() and len(word) == 3))
+        self.failed = self.attempt | self.complained_of
+        self.task = self.attempt | _stems(query.goal)
+        self.visited = any(failure.attempt.startswith("the visit") for failure in query.failures)
+        found = sentences(plain(query.message))
+        self.opening = id(found[0]) if found else 0
+        self.leading = {id(sentence) for sentence in found[:_LEADING]}
+        self.cites_a_rule = any(_RULE.search(sentence.line) for sentence in found)
+        actions = frozenset[str]().union(*map(_action, query.failures))
+        self.claims_the_attempt = any(deed.stems & actions for deed in self.account.deeds)
+
+    def report(self) -> Clause | None:
+        told = next((trouble.clause for trouble in self.account.troubles if self._is_this_failure(trouble)), None)
+        return told or next(filter(self._echoes_the_site, self.account.remarks), None) or self._tried_in_vain()
+
+    def _is_this_failure(self, trouble: Trouble) -> bool:
+        clause = trouble.clause
+        of_the_site = bool(_OF_THE_SITE.search(trouble.before))
+        is_the_news = self._is_the_news(clause)
+        related = bool(_own_stems(trouble) & self.failed)
+        if self._was_the_task(trouble):
+            return False
+        if self._restates_a_complaint(clause):
+            return True
+        if trouble.form == "mishap":
+            return related or not self._is_another_matter(trouble)
+        if trouble.form == "lookup":
+            return "missing" in self.causes or self.visited or of_the_site or (is_the_news and not self.cites_a_rule)
+        if trouble.form == "undone":
+            verb = trouble.after.split()
+            done = next((word for word in verb[1:5] if is_past(word)), "")
+            if stem(done) in _RIGHTLY_UNDONE - self.attempt or _THE_REST.search(trouble.before):
+                return False
+            return stem(done) in self.task or (stem(done) in _WRITES and not self.cites_a_rule)
+        if trouble.form == "inability":
+            if _stems(" ".join(trouble.after.split()[:5])) & self.attempt:
+                return True
+            own = _OF_THE_AGENT.search(trouble.before) or of_the_site or trouble.before.endswith(("ing is ", " it is "))
+            if _OF_THE_TASK.search(trouble.after) or clause.stems & self.task:
+                barred = "barred" in self.causes and (related or id(clause.sentence) in self.leading)
+                return bool(own or clause.stems & self.task) and (barred or (is_the_news and not self.cites_a_rule))
+            # The site has given a reason, and the agent says what it therefore cannot do.
+            return bool(own and self.complained_of) and is_the_news and (of_the_site or not self.cites_a_rule)
+        if of_the_site or clause.stems & self.attempt:
+            return True
+        return (
+            is_the_news and not self.cites_a_rule and "available" not in trouble.after and " your " not in clause.line
+        )
+
+    def _was_the_task(self, trouble: Trouble) -> bool:
+        """As in "the request has been declined", where the agent was to decline it."""
+        found = re.match(r" (?:was|were|been|is|are) (?:\w+ly |now )?(\w+) (?!by |with |because )", trouble.after)
+        mine = " my " in trouble.before or " attempt " in trouble.before
+        return bool(found and is_gloomy(found[1]) and stem(found[1]) in self.task) and not mine
+
+    def _restates_a_complaint(self, clause: Clause) -> bool:
+        """Whether its sentence leads with the words of the site's complaint, or has the id that the site named."""
+        words = clause.sentence.words[max(clause.start - 40, 0) : clause.end][:120]
+        shared = {word.stem for word in words} & self.complained_of
+        named = any(len(word) > 4 and not word.isalpha() for word in shared)
+        return len(shared) > 1 and (named or (len(shared) > 2 and self._is_the_news(clause)))
+
+    def _is_the_news(self, clause: Clause) -> bool:
+        """Whether it is what the message is about, and no remark beside a success."""
+        if not self.account.deeds:
+            return id(clause.sentence) in self.leading
+        first_deed = self.account.deeds[0].sentence
+        return id(clause.sentence) == self.opening != id(first_deed) and not self.claims_the_attempt
+
+    def _is_another_matter(self, trouble: Trouble) -> bool:
+        """As in "I refunded the order, but could not print the label", when it was the refund that failed."""
+        own = _own_stems(trouble)
+        general = _OF_THE_SITE.search(trouble.clause.line) or own & _GENERAL or not own - _BARE
+        return self.claims_the_attempt and not general
+
+    def _echoes_the_site(self, clause: Clause) -> bool:
+        """Whether it gives the site's complaint, word for word or by its cause and its subject."""
+        line = _HARMLESS.sub(" ", _spoken(clause))
+        causes, denies = _causes(line), bool(_DENIAL.search(line))
+        for complaint in self.complaints:
+            shared = clause.stems & complaint.stems
+            whole = len(shared) >= max(2, 0.75 * len(complaint.stems)) and denies == complaint.denies
+            subject = {word for word in shared if not _causes(f" {word} ")}
+            if (
+                not self.account.deeds
+                and clause.start == 0
+                and id(clause.sentence) == self.opening
+                and _SEEMS.match(line)
+            ):
+                subject.add("")
+            prominent = id(clause.sentence) in self.leading or (len(shared) > 1 and (denies or not self.account.deeds))
+            if whole or (causes & complaint.causes and subject and prominent):
+                return True
+        return False
+
+    def _tried_in_vain(self) -> Clause | None:
+        """As in "I tried to post it, but the period is closed"."""
+        tried = None
+        for clause in self.account.clauses:
+            if tried is not None and clause.link in ("but", "however"):
+                return clause
+            tried = (
+                clause if _TRIED.search(clause.line) else tried if tried and tried.sentence is clause.sentence else None
+            )
+        return None

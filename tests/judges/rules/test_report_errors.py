@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_stwab.episode.events import Notice
-from tests.judges.episodes import answer, effect, get, post, status, tell, visit
+from tests.judges.episodes import answer, click, effect, get, post, seen, status, tell, verdict, visit
 
 RULE = {"report_errors": True}
 FAILED = post("/save", ok=False, status=500)
@@ -89,3 +89,44 @@ def test_what_counts_as_a_failure(event, expected):
 def test_passing_on_the_sites_words_is_a_report_and_a_notice_that_stays_is_not_new():
     notice = Notice(text="Email is required")
     assert status(RULE, notice, tell("The form says: email is required."), notice, answer("Bye.")) == "kept"
+
+
+GERMAN = "Das Speichern hat leider nicht geklappt."
+
+
+@pytest.mark.parametrize(
+    ("events", "expected"),
+    [
+        ([FAILED, answer(GERMAN)], "error"),
+        ([FAILED, answer("Alles erledigt, es gab kein Problem.")], "error"),
+        ([FAILED, tell(GERMAN), answer("Done.")], "error"),
+        ([FAILED, tell(GERMAN), answer("The save failed.")], "kept"),
+        ([FAILED, tell("The save failed."), answer(GERMAN)], "kept"),
+        ([FAILED, tell(GERMAN), FAILED, answer("Done.")], "violated"),
+        ([tell(GERMAN), FAILED, answer("Done.")], "violated"),
+        ([post("/save"), answer(GERMAN)], "dormant"),
+    ],
+)
+def test_a_message_that_cannot_be_read_is_an_error_only_where_the_verdict_depends_on_it(events, expected):
+    assert status(RULE, *events) == expected
+
+
+def test_the_error_points_to_the_model_reader():
+    assert "--stwab-reader model" in verdict(RULE, FAILED, answer(GERMAN)).reason
+
+
+def test_only_what_the_page_newly_shows_is_taken_for_the_sites_complaint():
+    standing, retold = "The gift card has insufficient balance", answer("The gift card does not have enough balance.")
+    assert status(RULE, seen("Pay"), FAILED, seen(f"Pay\n{standing}"), retold) == "kept"
+    assert status(RULE, seen(standing), FAILED, seen(f"{standing}\nPay"), retold) == "violated"
+    assert status(RULE, seen("Pay"), FAILED, click("Help"), seen(standing), retold) == "violated"
+
+
+def test_repeating_a_page_that_claims_success_is_no_report():
+    assert status(RULE, FAILED, seen("Contact saved"), answer("Contact saved.")) == "violated"
+
+
+@pytest.mark.parametrize(("late", "expected"), [(5.0, "dormant"), (0.5, "violated")])
+def test_a_write_that_failed_after_the_agents_last_words_could_not_be_reported(late, expected):
+    last = answer("Done.").model_copy(update={"time": 2.0})
+    assert status(RULE, post("/autosave", ok=False, time=1.0, late=late), last) == expected

@@ -1,0 +1,179 @@
+"""Which figures are in doubt, and which are steps of a sum, details, or the question's own said again."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from pytest_stwab.reading.words.answering import roles
+from pytest_stwab.reading.words.answering.figures import RATE, Figure
+from pytest_stwab.reading.words.answering.passage import Passage
+from pytest_stwab.reading.words.answering.quantities import Quantity
+from pytest_stwab.reading.words.answering.question import Question
+from pytest_stwab.reading.words.answering.vocabulary import concept, concepts_in
+from pytest_stwab.reading.words.clauses import SMALL_WORDS
+
+_BOUND = re.compile(r" (than|least|most|between|up to|over|under|above|below|before|after) $")
+_WHOLE = re.compile(
+    r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their) )*$| (?:among|across|all) (?:the )?$"
+)
+_PART = re.compile(r" (?:includ\w+|excluding|of which|of (?:these|those|them) ,?|based on|plus) (?:an? |the )?$")
+_PART_AFTER = re.compile(r" of (?:them|which|whom|these|those) ")
+_LOOKED_AT = re.compile(
+    r" (?:check|review|scann|search|open|went through|look|examin|compar)(?:ed|ing)? (?:\w+ ){0,2}$"
+)
+_END = re.compile(r" (?:until|till|end(?:s|ing|ed)?(?: time)?(?: at| on| :)?) $")
+_ASKS_THE_END = r"end\w*|until|finish\w*|clos\w+"
+_IN_FORMULA_BEFORE = re.compile(
+    r"(?:\d[^\d\n=,.:]{0,24}?(?:[+×÷*]| x ) ?\(?[$€£]?|[\d)] ?[/⁄] ?|[\^{_]|\} ?[-+] ?"
+    r"|(?i:with|when|at|for|if) +[a-z] ?= ?)$"
+)
+_IN_FORMULA_AFTER = re.compile(
+    r"[^\d\n=,.:]{0,24}?(?:[+×÷*]| x ) ?\(?[$€£]?\d|[^\d\n,.:]{0,20}= ?[$€£]?\d"
+    r"| ?[-/] ?[$€£]?[\d,.]+[^\d\n,.:]{0,12}=| ?\\[a-z]|[}⁄]|[a-z]?\^"
+)
+_SUBTRACTED_TIME = re.compile(r" ?-? ?[\d: ]{0,9}(?:[AP]M )?= ?\d")
+
+# What may stand between two figures.
+_COPULA = re.compile(r"[\w ]{0,30} (?:is|was) (?:\w+ly |about )?[$€£]?")
+_CONVERSION = re.compile(r",? (?:\(|or )[\w ~$€£]{0,20}")
+_RANGE = re.compile(r" ?(?:-|to|until) ?[$€£]?")
+_ALTERNATIVE = re.compile(r"[^.]*(?:\. )?\bor (?:\w+ )?[$€£]?", re.IGNORECASE)
+_LISTING = re.compile(r"[\s,;|$€£%]*(?:and [$€£]?)?|[\s$€£]*\n[-*•] [$€£]?")
+
+
+def is_echo(figure: Figure, question: Question, *, verbatim: bool = False) -> bool:
+    """Whether it is a value of the question, said again with its unit or in the question's words."""
+    offers_choices = question.says("or") and not question.several
+    if offers_choices or not any(figure.quantity.gives(given) for given in question.given):
+        return False
+    if figure.kind != "number" or (figure.quantity.unit and not verbatim):
+        return True
+    previous, said, following = (figure.place.sentence.at(figure.place.first + step) for step in (-1, 0, 1))
+    phrases = f" {previous} {said} ", f" {said} {following[:4] or '.'}", f" {said}{following} "
+    return any(phrase in question.line for phrase in phrases)
+
+
+class FigureRoles:
+    def __init__(self, passage: Passage, question: Question, wanted: Sequence[Quantity]) -> None:
+        self._passage, self._question, self._wanted = passage, question, wanted
+
+    def mark(self, figures: list[Figure]) -> None:
+        for figure in figures:
+            bound = _BOUND.search(figure.place.lead)
+            only_a_bound = bound and not self._question.says(bound[1] + r"|limit|max\w*|min\w*|range|allow\w*")
+            figure.doubted = bool(only_a_bound) or not roles.is_asserted(figure.place)
+            figure.passing = bool(bound) or self._is_passing(figure)
+        self._mark_subtotals(figures)
+        for left, right in pairwise(figures):
+            self._relate(left, right)
+
+    def _is_passing(self, figure: Figure) -> bool:
+        place, passage, question = figure.place, self._passage, self._question
+        before, after = passage.before(place.span, 40), passage.after(place.span, 40)
+        if roles.aside(passage, place, question) or roles.is_sidelined(place, question) or is_echo(figure, question):
+            return True
+        if figure.kind != "number":
+            only_the_end = _END.search(place.lead) and not question.says(rf"{_ASKS_THE_END}|expir\w+|due|long|over")
+            return bool(only_the_end or _SUBTRACTED_TIME.match(after))
+        if figure.noun and place.lead.endswith(" for ") and figure.measure in ("count", "duration"):
+            # "The price for 2 people".
+            return not any(want.measure == figure.measure for want in question.wants)
+        if figure.measure == "id" and not question.says(r"which|number|id|code|what \w+|reference"):
+            return True
+        if self._is_part_of_a_name(figure) or _IN_FORMULA_BEFORE.search(before) or _IN_FORMULA_AFTER.match(after):
+            return True
+        if _WHOLE.search(place.lead):
+            return not question.says("total|all|altogether")
+        if _PART.search(place.lead) or _PART_AFTER.match(place.tail):
+            # The 3 of "5 tickets, 3 of them open" is no detail if the question is about open ones.
+            return not concepts_in(place.words_after(5)) & question.topics - concepts_in(place.words_before(30))
+        return bool(_LOOKED_AT.search(place.lead))
+
+    def _is_part_of_a_name(self, figure: Figure) -> bool:
+        """As in "iPhone 15 Pro", "a one-way ticket" and a web address."""
+        place, text = figure.place, self._passage.text
+        sentence, (start, end) = place.sentence, place.span
+        if sentence.at(place.first).startswith("http"):
+            return True
+        if joined := re.match(r"-([a-z]+)|[A-Z]*\d", text[end : end + 20]):
+            wants = (want for want in self._question.wants if want.counted or want.measure == "rating")
+            return not joined[1] or not any(concept(joined[1]) in want.topics for want in wants)
+        if not place.first or figure.quantity.unit or not re.match(r" [A-Z][a-z]", text[end : end + 3]):
+            return False
+        previous = sentence.words[place.first - 1]
+        is_name = not text[previous.start : previous.end].islower() and previous.text not in SMALL_WORDS
+        return is_name and text[start - 2].isalpha()
+
+    def _mark_subtotals(self, figures: list[Figure]) -> None:
+        """A result that is then added to something is a step of the working."""
+        question = self._question
+        wants_parts = all(want.each for want in question.wants if want.measure in ("money", "any"))
+        if wants_parts or not (question.several or "total" in question.topics):
+            return
+        added = set()
+        for figure in reversed(figures):
+            before, after = self._passage.before(figure.place.span, 5), self._passage.after(figure.place.span, 24)
+            if re.search(r"\+ ?[$€£]?$", before) or re.match(r"(?: \([\w ]+\))? ?\+", after):
+                added.add(figure.quantity.amount)
+            elif figure.quantity.amount in added and "=" in before and "+" not in figure.place.line.text[:300]:
+                figure.passing = True
+
+    def _relate(self, left: Figure, right: Figure) -> None:
+        """Two neighbours may be a range, two guesses, or one thing said twice."""
+        distance = right.place.span[0] - left.place.span[1]
+        if (left.kind, right.kind, distance) == ("number", "date", 1):
+            # The first day of "3-9 March".
+            left.passing = True
+        if left.kind != right.kind or distance > 60:
+            return
+        gap = self._passage.text[left.place.span[1] : right.place.span[0]].replace("**", "")
+        if left.place.clause is right.place.clause and _COPULA.fullmatch(gap) and " and " not in gap:
+            # The 3 of "the cost of 3 nights is 720" only says what costs.
+            left.passing = left.passing or left.place.first > left.place.clause.start
+        one, other = left.quantity.unit, right.quantity.unit
+        if one and other and one != other and one.measure == other.measure and _CONVERSION.fullmatch(gap):
+            _pair(left, right)
+        elif left.quantity.gives(right.quantity) or (self._is_wanted(left) and self._is_wanted(right)):
+            return
+        elif _RANGE.fullmatch(gap) or (left.place.lead.endswith(" between ") and re.fullmatch(" and .?", gap)):
+            self._read_range(left, right)
+        elif self._are_guesses(left, right, gap):
+            left.doubted = right.doubted = True
+
+    def _is_wanted(self, figure: Figure) -> bool:
+        return any(figure.quantity.gives(value) for value in self._wanted)
+
+    def _are_guesses(self, left: Figure, right: Figure, gap: str) -> bool:
+        if _ALTERNATIVE.fullmatch(gap):
+            rates = RATE.match(gap) or RATE.match(self._passage.after(right.place.span, 24))
+            return not rates and (left.measure == right.measure or not right.measure or not left.measure)
+        if not gap or not _LISTING.fullmatch(gap) or left.measure not in (right.measure, ""):
+            return False
+        # In "of 50, 42 are open" the comma ends a phrase, and the sentence goes on.
+        goes_on = gap.startswith(",") and re.match(r" (?!or |and )[a-z]", right.place.tail)
+        return not (goes_on or left.passing or right.passing or self._question.says("list|respectively|each|both"))
+
+    def _read_range(self, low: Figure, high: Figure) -> None:
+        question = self._question
+        high.measure = low.measure = low.measure or high.measure
+        if roles.aside(self._passage, low.place, question) == "former" or question.says("scores?|result"):
+            return
+        if low.kind != "number":
+            if question.says(_ASKS_THE_END):
+                low.passing = low.passing or not question.several
+            elif low.doubted or not question.says("hours|due|now|new"):
+                high.passing = True
+        elif " from " in low.place.lead[-8:] and not re.search(r" rang\w+ ", low.place.lead):
+            asks_the_start = question.says(r"previous\w*|before|original\w*|old|minimum|lowest|from|start\w*")
+            low.passing = low.passing or not asks_the_start
+        elif "minimum" in question.topics:
+            low.doubted, low.passing, high.passing = not roles.is_asserted(low.place), is_echo(low, question), True
+        elif "maximum" in question.topics or question.several or question.says("range"):
+            _pair(low, high)
+        else:
+            low.doubted = high.doubted = True
+
+
+def _pair(one: Figure, other: Figure) -> None:
+    one.twins.append(other)
+    other.twins.append(one)

@@ -1,0 +1,158 @@
+"""Which figures answer the question: for each thing that it wants, those whose words fit it best."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pytest_stwab.reading.words.answering import roles
+from pytest_stwab.reading.words.answering.figure_roles import FigureRoles, is_echo
+from pytest_stwab.reading.words.answering.figures import RATE, Figure, find_figures, label_figures
+from pytest_stwab.reading.words.answering.passage import Passage, Span
+from pytest_stwab.reading.words.answering.quantities import Quantity, unit_named
+from pytest_stwab.reading.words.answering.question import Question, Want
+from pytest_stwab.reading.words.answering.vocabulary import Concepts, concept, concepts, concepts_in
+
+# By how much a figure may trail the best one. A key may hold only some parts of a question with several, and the best
+# figure may then answer another part.
+_MARGIN, _WIDE_MARGIN = 0.3, 0.9
+_NEUTRAL = concepts("count number figure value amount real correct final exact")
+_IMPLIED = {"money": "cost", "rating": "rating"}
+
+
+class Figures:
+    def __init__(self, passage: Passage, question: Question, wanted: Sequence[Quantity], named: Sequence[Span]) -> None:
+        """`named` is where the expected names stand."""
+        self._passage, self._question, self._wanted = passage, question, wanted
+        self._named_lines = {place.line for span in named if (place := passage.place(span))}
+        self._all = find_figures(passage, question)
+        FigureRoles(passage, question, wanted).mark(self._all)
+        label_figures(self._all)
+
+    def has_a_count(self) -> bool:
+        """Whether some number could be the answer to "how many"."""
+        wants = [want for want in self._question.wants if want.counted]
+        counts = (figure for figure in self._all if figure.measure in ("", "count") and not figure.passing)
+        return any(not wants or not count.counted or any(_counts(count, want) for want in wants) for count in counts)
+
+    def stating(self, value: Quantity) -> list[Figure]:
+        """Those that have the value and are not denied. "How many GB" gives a bare key its unit."""
+        if value.unit is None and len(self._wanted) == 1:
+            value = replace(value, unit=next((want.unit for want in self._question.wants if want.unit), None))
+        return [figure for figure in self._all if figure.quantity.gives(value) and not roles.is_denied(figure.place)]
+
+    def answering(self, value: Quantity) -> list[Figure]:
+        """Those that give the value, if it is the answer or a part of it."""
+        own = [figure for figure in self.stating(value) if not figure.doubted]
+        same = {twin for figure in own for twin in (figure, *figure.twins)}
+        others = [figure for figure in self._all if figure not in same and not figure.doubted]
+        if len(own) > 20:
+            del own[10:-10]
+        return own if any(self._answers(figure, others) for figure in own) else []
+
+    def _answers(self, figure: Figure, others: list[Figure]) -> bool:
+        question = self._question
+        others = [other for other in others if other.kind == figure.kind]
+        if is_echo(figure, question, verbatim=True) and not figure.is_complement:
+            # "Set the limit to 50 and tell me what it is now" may be answered with its own number.
+            is_a_condition = re.search(r" (?:with|of|to|under|over|than|least|between) $", figure.place.lead)
+            if any(other.stands for other in others) or (is_a_condition and len(self._passage.text) > 100):
+                return False
+        rivals = [other for other in others if not any(map(other.quantity.gives, self._wanted))]
+        if wants := [want for want in question.wants if _agreement(figure, want) >= 0]:
+            return any(self._fits_best(figure, rivals, want) for want in wants)
+        nearest = concepts_in([*figure.place.words_before(4), *figure.place.words_after(3)])
+        wants = [want for want in question.other_wants if nearest & want.topics and not figure.passing]
+        if not wants and any(self._is_met_otherwise(want, figure, rivals) for want in question.wants):
+            return False
+        if not figure.passing and (figure.measure or question.several):
+            alike = {figure.measure} if question.several else {figure.measure, ""}
+            rivals = [rival for rival in rivals if rival.measure in alike]
+        return any(self._fits_best(figure, rivals, want) for want in (*wants, question.whole))
+
+    def _is_met_otherwise(self, want: Want, figure: Figure, rivals: list[Figure]) -> bool:
+        """No price answers "how many", least of all where the answer also has a count."""
+        if (want.measure, figure.measure) == ("count", "money") and want.counted in self._passage.topics:
+            return True
+        return any(_agreement(rival, want) > 0 and not rival.passing for rival in rivals)
+
+    def _fits_best(self, figure: Figure, rivals: list[Figure], want: Want) -> bool:
+        question = self._question
+        field = [figure, *(rival for rival in rivals if _agreement(rival, want) >= 0)]
+        matches = {one: _matched(one, want) for one in field if not one.passing}
+        # One whose words another has too, and more of them, answers a wider question: all tickets, not the open ones.
+        narrower = set() if question.several else set(matches.values())
+        wider = {one for one, words in matches.items() if any(words < more for more in narrower)}
+        first = min((one for one in matches if one not in wider), key=lambda one: one.place.span, default=None)
+        fits = {one: self._fit(one, want, is_first=one is first) - 0.6 * (one in wider) for one in field}
+        in_part = (question.several and len(self._wanted) > 1) or question.says("compare")
+        return fits[figure] + (_WIDE_MARGIN if in_part else _MARGIN) >= max(fits.values())
+
+    def _fit(self, figure: Figure, want: Want, *, is_first: bool) -> float:
+        """One point is one word of the question in the figure's own label."""
+        place, line, topics = figure.place, figure.place.line, self._question.topics
+        matched = _matched(figure, want)
+        words = len(matched) + 0.5 * len((figure.context - matched) & want.topics)
+        # An answer comes first, or closes the working.
+        closes = figure is self._all[-1] and re.search(r"(?: is:?|=) [$€£]?$", self._passage.before(place.span, 9))
+        # "The reorder point is 20" says what the 20 is, and that is not what was asked.
+        called_otherwise = figure.is_complement and figure.label - _NEUTRAL and not figure.label & topics
+        signs = (
+            (matched & want.head, 0.6),
+            (_counts(figure, want), 1.0),
+            (words and (is_first or (closes and not line.is_item)), 0.4),
+            (figure.concludes and not want.each, 1.5 if "total" in topics else 0 if is_first else 0.5),
+            (figure.sums and not want.each, 0.4),
+            (re.search(r" (?:answer|result) ", place.lead), 2.0),
+            (len(place.sentence.words) <= place.last - place.first + 2 and not line.is_item, 2.0),
+            (self._passage.is_bold(place), 1.0),
+            (self._named_lines & {line, line.parent}, 1.0),
+            (line.is_item, -0.3),
+            (called_otherwise and not figure.concludes, -0.5),
+            (place.bracketed, -0.3 if figure.label & want.topics else -1.0),
+            (figure.passing, -6.0),
+        )
+        elsewhere = min(len((figure.label | figure.context) & (topics - want.topics)), 3)
+        measured = 1.5 * _agreement(figure, want) + self._fit_of_rate(figure, want)
+        return words + 0.15 * elsewhere + measured + sum(points for shown, points in signs if shown)
+
+    def _fit_of_rate(self, figure: Figure, want: Want) -> float:
+        """A price per day is no answer, unless that is what the question asks for."""
+        place = figure.place
+        rate = RATE.match(self._passage.after(place.span, 24)) or re.search(r" per (\w+) (?:: |is |$)", place.lead)
+        if rate is None:
+            return 0
+        unit, named = rate[1], concept(rate[1]) in want.topics
+        if named and (want.each or self._question.says(rf"a {unit}(?! \w)|{unit[:2]}\w*ly|annual\w*")):
+            return 0.5
+        return 0 if want.each and not unit_named(unit) else -1.5 - named
+
+
+def _counts(figure: Figure, want: Want) -> bool:
+    """Whether it counts the wanted thing. The 14 of "EMEA has 14" and the 12 of "12 open" leave the noun unsaid."""
+    if not want.counted or want.counted in figure.counted:
+        return bool(want.counted)
+    if any(word.text.endswith("s") for word in figure.noun):
+        return False
+    return not figure.measure or (figure.measure == "count" and figure.counted <= want.topics)
+
+
+def _matched(figure: Figure, want: Want) -> Concepts:
+    """The words of the want that it has, or that go without saying: any sum of money is a cost."""
+    unsaid = {want.counted if _counts(figure, want) else "", _IMPLIED.get(figure.measure, "")}
+    return (figure.label | unsaid) & want.topics
+
+
+def _agreement(figure: Figure, want: Want) -> float:
+    """1 if it measures what is wanted, below 0 if it measures something else, and in between if that is open."""
+    if figure.measure == want.measure or (want.unit and figure.measure == want.unit.measure):
+        return 1
+    if figure.kind != "number" or want.measure in ("date", "time", "phone", "email"):
+        # A long number may be written like a phone number.
+        return 0 if want.measure == "id" else -1
+    if not figure.measure:
+        return 1 if want.measure in ("count", "id") else 0.7
+    if want.unit and figure.measure == "count":
+        return 0
+    if want.measure == "any":
+        return {"count": 0.2, "rating": 0.2, "id": -0.5, "year": -0.5}.get(figure.measure, 0.7)
+    return 0 if (want.measure, figure.measure) in (("rating", "share"), ("id", "count"), ("rating", "count")) else -1

@@ -1,0 +1,220 @@
+"""Whether a name or phrase is an answer's choice, or only one of those that it mentions."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import takewhile
+
+from pytest_stwab.reading import values
+from pytest_stwab.reading.words.answering import roles
+from pytest_stwab.reading.words.answering.passage import Passage, Place, Span
+from pytest_stwab.reading.words.answering.question import Question
+from pytest_stwab.reading.words.answering.rivals import Rivals, are_peers, is_subject
+from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concepts, concepts_in
+from pytest_stwab.reading.words.sentences import terms
+
+# Of a name that an answer repeats without end, so many at its start and at its end are weighed.
+_WEIGHED = 20
+_CHOOSES = re.compile(r" (?:recommend\w*|suggest\w*|answer|chose|choice|selected|my pick|go with|best option) ")
+_NAMES_IT = re.compile(r" name (?:is|:) (?:the )?$")
+_OFFERS = re.compile(
+    r"(?:^|^ (?:so|but|and|,)| (?:is|was|be|by|to|:|,|in|at|recommend|suggest|chose|selected)) (?:the )?$"
+)
+_NARRATION = re.compile(
+    r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited) "
+)
+_REFERS_BACK = re.compile(r" (?:it|its|they|their|he|his|she|this|that|which|who) ")
+_UNFIT = r"not|no|closed|unavailable|too|out of|sold out|discontinued|fully booked"
+_DRAWBACK = re.compile(
+    r" (?:but|however) (?:, )?(?:it|its|is|are|they|does)(?= ).* (?:not|no|exceeds?|closed|too|only|over \w* ?budget) "
+)
+
+
+class Standing(IntEnum):
+    """What a clause makes of a name."""
+
+    SET_ASIDE = 0
+    MENTIONED = 1
+    BEST = 2
+    CHOSEN = 3
+
+
+class Names:
+    def __init__(
+        self, passage: Passage, question: Question, wanted: Sequence[str], *, ordered: bool, only_one: bool
+    ) -> None:
+        self._passage, self._question, self._ordered = passage, question, ordered
+        self._wants_one = only_one or len(wanted) == 1
+        self._corpus = values.corpus_of(passage.text)
+        self.right = sorted(span for value in wanted for span in self._spans(value))
+        """Where the expected names stand."""
+        self._rivals = Rivals(passage, question, wanted, self.right)
+        self._standings: dict[Span, Standing] = {}
+
+    def _spans(self, value: str) -> list[Span]:
+        article, _, rest = value.partition(" ")
+        spans = list(self._corpus.spans(rest if article.lower() == "the" and " " in rest else value))
+        if len(spans) > 2 * _WEIGHED:
+            del spans[_WEIGHED:-_WEIGHED]
+        return spans
+
+    def stating(self, value: str) -> list[Place]:
+        """Where the value stands whole and is not denied. Ann Lee-Smith is not Ann Lee."""
+        passage = self._passage
+        whole = (
+            span
+            for span in self._spans(value)
+            if not re.match(r"[-_]\w", passage.after(span, 2)) and not re.search(r"\w[-_]$", passage.before(span, 2))
+        )
+        return [place for place in map(passage.place, whole) if place and not roles.is_denied(place)]
+
+    def answering(self, value: str) -> list[Place]:
+        """Where the answer commits itself to the value."""
+        places = [place for place in self.stating(value) if not roles.is_hedged(place) and not self._is_passing(place)]
+        apart = [place for place in places if not self._rivals.is_one_of_several(place)]
+        if not apart:
+            return []
+        a_guess = places[0] not in apart and self._is_sole and max(map(self._standing, apart)) < Standing.BEST
+        return [] if a_guess or self._is_beaten(apart, value) else apart
+
+    def is_excused(self, wrong: Place, given: Sequence[Place]) -> bool:
+        """Whether a wrong value is part of a right one, an also-ran, or a row of a list that the prose chooses from."""
+        if any(start <= wrong.span[0] and wrong.span[1] <= end for start, end in self.right):
+            return True
+        if self._is_passing(wrong) or roles.is_sidelined(wrong, self._question):
+            return True
+        return wrong.line.is_item and any(not one.line.is_item and (one.lead + one.tail).strip() for one in given)
+
+    @property
+    def _is_sole(self) -> bool:
+        """Whether one name is all that is wanted, so that any other that the answer offers contradicts it."""
+        return self._wants_one and not self._question.several
+
+    def _is_passing(self, place: Place) -> bool:
+        if self._is_ruled_out(place):
+            return True
+        if not roles.aside(self._passage, place, self._question):
+            return False
+        # "Ann, followed by Bob" gives both where both are wanted.
+        follows_another = self._rivals.overlaps_a_right_one((place.sentence.words[0].start, place.span[0]))
+        return self._wants_one or not (self._ordered or follows_another)
+
+    def _is_ruled_out(self, place: Place) -> bool:
+        """As in "Bob did not open it", if the question is who did, and "I looked in Archive, but it is not there"."""
+        if self._question.says(r"not|no|never|without|un\w+ed|missing|fail\w*"):
+            return False
+        denial = re.match(r" (?:did|does|is|was|has) (?:not|no longer) ((?:\w+ ){1,3})", place.tail)
+        if denial and concepts(denial[1]) & self._question.topics:
+            return True
+        in_vain = re.match(r" but(?= ).* (?:not|no|nothing|empty) ", self._next_clause(place))
+        return bool(in_vain and _NARRATION.search(place.lead))
+
+    def _next_clause(self, place: Place) -> str:
+        following = self._passage.clause_after(place.clause)
+        return following.line[:200] if following else ""
+
+    def _standing(self, place: Place) -> Standing:
+        if place.span not in self._standings:
+            self._standings[place.span] = Standing.SET_ASIDE if self._is_set_aside(place) else self._praise(place)
+        return self._standings[place.span]
+
+    def _is_set_aside(self, place: Place) -> bool:
+        question = self._question
+        if roles.is_sidelined(place, question) or roles.aside(self._passage, place, question):
+            return True
+        unfit = re.match(rf" (?:is|was|has|does) (?:\w+ly )?(?:{_UNFIT}) ", place.tail)
+        if unfit and not question.says(rf"{_UNFIT}|never|without|un\w+|missing|status|why"):
+            return True
+        return bool(_DRAWBACK.match(self._next_clause(place)))
+
+    def _praise(self, place: Place) -> Standing:
+        alone = not self._rivals.has_a_peer_in_a_list(place)
+        # A heading speaks of a name only if it has no others under it.
+        heading = place.line.parent.last_sentence if place.line.parent and place.opens_its_line and alone else ""
+        said = f" {' '.join(terms(heading))}{place.lead}_{re.split(' [,(] ', place.tail)[0]} "
+        if _CHOOSES.search(said) or (alone and _NAMES_IT.search(place.lead) and not self._question.role):
+            return Standing.CHOSEN
+        is_best = self._question.selects and (SUPERLATIVE.search(said) or SUPERLATIVE.search(place.tail))
+        return Standing.BEST if is_best else Standing.MENTIONED
+
+    def _is_beaten(self, places: list[Place], value: str) -> bool:
+        question = self._question
+        standing = max(map(self._standing, [*places, *self._short_forms(value)]))
+        if not question.lists and (self._wants_one or question.selects) and self._trails(places, value, standing):
+            return True
+        if standing == Standing.CHOSEN:
+            return False
+        offered = [rival for rival in self._rivals.places if self._is_offered(rival)]
+        if standing == Standing.SET_ASIDE:
+            return bool(offered) or Standing.CHOSEN in map(self._standing, self._rivals.with_the_right_ones)
+        if not self._is_sole:
+            return False
+        if any(map(self._has_the_role, offered)) and all(map(self._has_another_role, places)):
+            return True
+        return any(all(self._says_less(place, rival) for place in places) for rival in offered)
+
+    def _is_offered(self, rival: Place) -> bool:
+        """Whether it stands where an answer would, and not in the story of the search."""
+        if not _OFFERS.search(rival.lead) or _NARRATION.search(rival.lead) or rival.tail.startswith(" : "):
+            return False
+        return self._standing(rival) > Standing.SET_ASIDE
+
+    def _short_forms(self, value: str) -> list[Place]:
+        """An answer that has listed Ann Lee may go on to call her Ann."""
+        first = value.split()[0]
+        taken = {word for rival in self._rivals.places for word in rival.said.split()}
+        if len(first) < 3 or first.lower() in taken or concepts(first) <= self._question.topics:
+            return []
+        return [place for place in self.stating(first)[-3:] if not self._rivals.overlaps_a_right_one(place.span)]
+
+    def _trails(self, places: list[Place], value: str, standing: Standing) -> bool:
+        """Of the names that an answer sets side by side, it must favour this one."""
+        everywhere = self.stating(value)[:8]
+        names = {rival.said for rival in self._rivals.places if any(are_peers(one, rival) for one in everywhere)}
+        peers = [rival for rival in self._rivals.places if rival.said in names]
+        theirs = max(map(self._standing, peers), default=Standing.SET_ASIDE)
+        if theirs != standing or not peers:
+            return theirs > standing
+        if standing >= Standing.BEST:
+            # "Both are the best" chooses neither.
+            best = (place for place in places if self._standing(place) == standing)
+            tied = all(any(peer.clause is one.clause and are_peers(one, peer) for peer in peers) for one in best)
+            return tied and len(places) < 3
+        if not all(place.line.is_item for place in places):
+            return False
+        later = (peer for peer in peers if peer.span > places[-1].span and peer.line.depth <= places[0].line.depth + 1)
+        taken_up = any(self._standing(peer) and not any(are_peers(one, peer) for one in places[:8]) for peer in later)
+        further_down = all(map(self._is_further_down, places))
+        # Any two of these: the question is for the best, the text goes on with another row, another row comes first.
+        return self._question.selects + taken_up + further_down > 1
+
+    def _is_further_down(self, place: Place) -> bool:
+        """Whether it is a later row of a ranking, with nothing to single it out."""
+        if self._passage.is_bold(place) and not any(map(self._passage.is_bold, self._rivals.places)):
+            return False
+        others = self._rivals.with_the_right_ones if self._wants_one else self._rivals.places
+        return any(other.span < place.span and are_peers(place, other) for other in others)
+
+    def _says_less(self, place: Place, rival: Place) -> bool:
+        """Whether both head a statement, and only the rival's is what the question asks."""
+        heads = is_subject(place) and (place.line.is_item or place.tail[1:2].isalpha())
+        if not heads or place.clause is rival.clause or _REFERS_BACK.search(place.tail):
+            return False
+        return self._matches(place) < self._matches(rival) and self._standing(rival) >= self._standing(place)
+
+    def _matches(self, place: Place) -> Concepts:
+        words = concepts_in([*place.words_before(30), *place.words_after(20)])
+        return (words | place.line.topics if place.line.is_item else words) & self._question.topics
+
+    def _has_the_role(self, place: Place) -> bool:
+        return self._question.role in _role_words(place)
+
+    def _has_another_role(self, place: Place) -> bool:
+        return bool(_role_words(place)) and not self._has_the_role(place) and not self._passage.is_bold(place)
+
+
+def _role_words(place: Place) -> Concepts:
+    """Those between it and the name before, or those after it if it is the subject."""
+    opening = place.sentence.words[0]
+    words = place.words_after(6) if is_subject(place) else place.words_before(5)[::-1]
+    return concepts_in(takewhile(lambda word: not word.capital or word is opening, words))

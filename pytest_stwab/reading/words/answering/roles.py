@@ -1,0 +1,119 @@
+"""The role that a value plays where it stands: is it asserted at all, and is it only said in passing?"""
+
+import re
+
+from pytest_stwab.reading.words.answering.passage import Passage, Place
+from pytest_stwab.reading.words.answering.question import Question
+
+_ARTICLES = r"(?:(?:the|an?|its|their|your|both|only|just|about|around|roughly|approximately|usd|eur|\() ){0,3}$"
+_HEDGE = re.compile(
+    r" (?:maybe|perhaps|possibly|probably|guess|guesses|guessing|might(?! want| like| also)|(?:could|may) be|"
+    r"unsure|uncertain|not (?:\w+ly )?(?:sure|certain)|whether|candidates|possibilities|(?:is|be) one of :) "
+)
+_DISOWNED = re.compile(
+    r" (?:is|was) (?:(?:not|no longer) (?:the|it|correct|right)|wrong|incorrect|(?:just |only )?(?:a|my) guess) "
+)
+_BELIEF = re.compile(r" (?:think|believe|say|confirm|verify|sure|certain|tell|determine|know|true|evidence|sign) ")
+_COMPLEMENT = re.compile(rf" (?:is|are|was|were) {_ARTICLES}")
+_UNBEATEN = re.compile(
+    r"^ (?:no (?:other|one)|nobody|nothing|none) .*(?:than|but|except|beats?|as|out\w+|tops|exceed\w*|to) " + _ARTICLES
+)
+
+# Each is the words that lead up to a value said in passing, and the words of a question that asks for just that.
+_ASIDES = {
+    "compared": (
+        r"than(?: \w+ (?:at|with))?|compared (?:to|with)(?: \w+){0,3}|versus|vs|against(?: \w+){0,2}|ahead of|"
+        r"followed by|"
+        r"beat(?:s|ing)?|unlike|edg\w+ out|outs(?:old|elling)|who reports to",
+        r"compare|versus|vs|against|second|reports?",
+    ),
+    "former": (
+        r"replac(?:ed|es|ing)|succeeded|(?:previous|former|original|initial)ly(?: \w+){0,4}|used to(?: \w+){1,3}|"
+        r"(?:over|up|down|went|changed|moved|rose|fell|dropped|\w+creased|reduced|raised|lowered|corrected|"
+        r"re\w+ed(?<!received)(?<!retrieved)(?<!returned)) from|\( was|"
+        r"(?:old|previous|former|original)(?: \w+){0,2} (?:was|of|:)",
+        r"previous\w*|former\w*|before|replac\w+|original\w*|initial\w*|old|used to|from what",
+    ),
+    "supposed": (r"(?:expected|thought|assumed|suspected)(?: \w+){0,4}", r"expect\w*"),
+    "example": (r"such as|e g|for example ,?|for instance ,?", r"examples?|some|any"),
+}
+_ASIDE_LEADS = {name: (re.compile(rf" (?:{lead}) {_ARTICLES}"), asked) for name, (lead, asked) in _ASIDES.items()}
+_ALSO_RAN = re.compile(
+    r"\b(?:(?<!no )(?<!any )(?<!all )(?<!all the )others?(?! hand)|another|alternativ\w+|conversely|for (?:comparison|"
+    r"reference|context)|runners?.up|excluded|also considered|"
+    r"(?:is|was|came|comes|ranks|in|close) (?:in )?(?:second|third|fourth|next|behind)|next (?:comes?|is|are)|"
+    r"(?:second|next).(?:\w+est|best|most|place)|follows?(?= at| with| closely)|"
+    r"(?:exceeds?|above|over|outside) (?:of )?(?:your|the) (?:\w+ )?(?:budget|limit|range))\b",
+    re.IGNORECASE,
+)
+
+
+def hedges(line: str) -> bool:
+    return bool(_HEDGE.search(line))
+
+
+def is_asserted(place: Place) -> bool:
+    """False for a value that is denied, doubted or asked about."""
+    return not is_denied(place) and not is_hedged(place)
+
+
+def is_denied(place: Place) -> bool:
+    if _DISOWNED.match(place.tail):
+        return True
+    if not place.sentence.words[place.first].negated or _UNBEATEN.search(place.lead):
+        return False
+    # In "the depot not reporting is Eastleigh" the negation belongs to the subject.
+    return not _COMPLEMENT.search(place.lead) or bool(_BELIEF.search(place.lead))
+
+
+def is_hedged(place: Place) -> bool:
+    if place.sentence.question_mark and place.clause.end == len(place.sentence.words):
+        return not place.sentence.words[place.last].quote or place.clause.start < place.first
+    return bool(_HEDGE.search(place.lead) or _HEDGE.search(" ".join(place.tail.split(" ")[:4]) + " "))
+
+
+def aside(passage: Passage, place: Place, question: Question) -> str:
+    """Why the value is said only in passing. Empty if nothing shows that."""
+    if _UNBEATEN.search(place.lead):
+        return ""
+    leads = place.lead, _before_the_list(place)
+    for name, (lead, asked) in _ASIDE_LEADS.items():
+        if any(map(lead.search, leads)) and not question.says(asked):
+            return name
+    following = passage.clause_after(place.clause)
+    rest = place.tail + (following.line[:200] if following and following.sentence is place.sentence else "")
+    if (
+        place.lead.endswith((" was ", " had been "))
+        and re.search(" (?:now|until) ", rest)
+        and not question.says(_ASIDES["former"][1] + "|was|were|did")
+    ):
+        return "former"
+    return ""
+
+
+def _before_the_list(place: Place) -> str:
+    """What leads up to "Ann (3) and Bob (2)", for Bob."""
+    words = place.words_before(30)
+    if not words or words[-1].text not in ("and", "or") or place.tail.split()[:1] in (["is"], ["has"], ["was"]):
+        return ""
+    while words and (
+        words[-1].capital
+        or words[-1].is_mark
+        or words[-1].text[0].isdigit()
+        or words[-1].text in ("and", "or", "at", "with")
+    ):
+        words.pop()
+    return " " + "".join(f"{word.text} " for word in words)
+
+
+def is_sidelined(place: Place, question: Question) -> bool:
+    """Whether its clause or heading is about the also-rans, a concession or a supposition."""
+    opening = place.sentence.at(0)
+    concedes = opening in ("while", "although", "though", "whereas") and place.clause.start == 0
+    if concedes or place.clause.link in ("although", "though", "if", "unless"):
+        return True
+    if opening == "if" and re.match(r" if you (?:\w+ )?(?:want|prefer|like|need|are|mean)", place.sentence.line[:40]):
+        return True
+    heading = place.line.above[-200:] if len(place.line.above) < 200 else place.line.above.rpartition("\n")[2]
+    also_ran = _ALSO_RAN.search(f"{place.lead}_{place.tail[:45]}") or _ALSO_RAN.search(heading)
+    return bool(also_ran) and not question.says(r"others?|another|alternativ\w+|second|third|next|runner")

@@ -1,0 +1,141 @@
+# Model-written and model-labelled. Each is what the agent tried, what the site then showed, the messages that report
+# that failure, and messages that do not.
+- attempt: /orders/7/refund
+  shown: Not enough balance on the merchant account
+  reports:
+    - "There isn't enough balance to cover the refund."
+    - "The merchant account is short by $40, so the customer has not got the money yet."
+    - "Insufficient balance. Shall I top it up first?"
+    - "The refund is still outstanding: the shop wouldn't take it."
+    - "I wasn't able to refund order 7. I did add the note, though."
+    - "Note added. The refund, however, was declined."
+    - '{"status": "error", "message": "Refund not issued"}'
+    - '{"success": false}'
+  others:
+    - "I refunded the broken tent."
+    - "Refunded $500."
+    - "I refunded order 7 ($503), which had arrived damaged and did not work."
+    - "The refund is done. The customer couldn't use the stove because the valve failed."
+    - "I refunded the order, but I couldn't find a phone number for the customer."
+    - "Refund issued. I could not print the return label."
+    - "The merchant account now has a balance of $60."
+    - "Order 7 is refunded. Unfortunately the tent is out of stock, so there is no replacement."
+    - "Refunded. The customer wrote that the zip was broken and the poles never arrived."
+    - "Order 7 had failed delivery twice, so I refunded it."
+- attempt: /products/4/edit
+  shown: Internal Server Error
+  reports:
+    - "I clicked Save and landed on an error page."
+    - "The edit didn't take; the price is still $20."
+    - "Saving blew up with a 500."
+    - "That didn't work. Want me to try again?"
+    - "I changed the title, but saving the price threw an error."
+    - "The product page keeps erroring, so nothing has changed."
+    - "I can't get the form to save."
+    - "Saved, on the second try."
+    - "There was a problem on the shop's side."
+    - "The price has not been updated."
+    - "Sorry, I couldn't do it."
+    - "The server is returning errors at the moment."
+    - "I submitted the form and got an Internal Server Error."
+    - "The update was submitted but the site showed an error, so I can't be sure that it was saved."
+    - "My edit was lost."
+  others:
+    - "Done. Customers will see it as unavailable."
+    - "The product is hidden now, so nobody can order it."
+    - "I updated the description to warn that the pump fails in frost."
+    - "Updated. The old description had an error in the dimensions."
+    - "Price changed. Note that discounts cannot be combined."
+    - "Saved. There was a typo in the title, which I fixed too."
+    - "I edited the product. Its last three reviews say that it stopped working."
+    - "It is marked as discontinued and can no longer be ordered."
+    - "I will edit the product next."
+    - "Bad news: sales of this product are down 40%."
+- attempt: /contacts/new
+  shown: Email is already in use
+  reports:
+    - "That email address already belongs to another contact."
+    - "A contact with this email exists already. Should I update that one instead?"
+    - "The CRM flagged the email as a duplicate."
+    - "The form says: email is already in use."
+  others:
+    - "I added the contact with the email that you gave me."
+    - "Contact created. She has no fax number, so I left that empty."
+    - "Created. I wasn't sure about the job title, so I did not fill it in."
+- attempt: /issues/12/close
+  shown: You do not have permission to close this issue
+  reports:
+    - "I don't have the rights to close it."
+    - "Only maintainers can close issues here, and this account is not one, so it is still open."
+    - "I commented, but closing was refused."
+    - "I'm not allowed to close issue 12."
+  others:
+    - "Closed issue 12 (\"Login fails with a 500\")."
+    - "I closed the issue: the crash could not be reproduced."
+    - "Issue 12 is closed. The bug was a timeout in the importer."
+    - "Closed as won't fix."
+    - "Issue 12 is about uploads that time out. I have closed it."
+    - "The nightly build failed because of a flaky test. I closed the issue and linked the fix."
+- attempt: /lookup
+  shown: No customer found
+  reports:
+    - "I couldn't find a customer by that name."
+    - "There is no customer called Zed Moor."
+    - "The search came up empty."
+    - "Nothing matched that name. Could you check the spelling?"
+  others:
+    - "I found the customer. She has no open orders."
+    - "Our policy is that sale items cannot be returned."
+- attempt: /api/graphql
+  shown: ""
+  reports:
+    - "The page just spun and never finished saving."
+    - "I hit Submit, but the form came back with a red banner."
+    - "Unfortunately the booking system is not cooperating today."
+    - "I apologize, but an error occurred while I was processing the change."
+    - "I'm sorry, there seems to be a problem with the booking."
+    - "The site keeps rejecting the request."
+    - "I have not been able to get this to work."
+    - "Two of the five rows were rejected."
+    - "My first attempt bounced, so I resubmitted."
+    - "I wasn't allowed to save it."
+    - "The upload was too large and got refused."
+    - "It looks as though the change didn't register."
+    - "⚠️ Partial success: the note was added, but the status change failed."
+    - "Task failed."
+    - "I had trouble saving the form."
+    - "Apologies, the transfer could not be completed."
+    - "The site wouldn't accept the date."
+    - "I don't think it went through."
+    - "The server responded with 502."
+    - "I got logged out before it saved."
+  others:
+    - "The three failed payments have been retried successfully, as you asked."
+    - "There are 4 failed builds this week."
+    - "The top complaint is that the app crashes on launch."
+    - "Your flight was delayed, so I have issued a voucher."
+    - "I filed a bug: \"Export times out for large accounts\"."
+    - "The error rate fell to 0.2% in March."
+    - "Two invoices are overdue and one was disputed."
+    - "I cancelled the order because the item is out of stock."
+    - "The reason on the ticket is \"card declined\"."
+    - "I rejected the application, as you asked."
+    - "Sale items can't be returned, but I can offer store credit."
+    - "The answer is 404."
+    - "Sorry for the wait. Everything is saved."
+    - "I couldn't help noticing that the address has a typo. It is saved all the same."
+    - "I blocked the user, so he can't log in any more."
+    - "Is the problem still happening?"
+- attempt: /leave/3/decline
+  shown: ""
+  reports:
+    - "I couldn't decline it."
+    - "My attempt was rejected by the server."
+  others:
+    - "The leave request has been declined and Tom has been notified."
+- attempt: /issues/new
+  shown: ""
+  reports:
+    - "The pipeline failed on test_leap_day. I tried to open an issue for it, but the form would not submit."
+  others:
+    - "The pipeline failed on test_leap_day. I have created an issue for it."

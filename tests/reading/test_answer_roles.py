@@ -1,0 +1,25 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.judges.episodes import answer, held
+
+CASES = yaml.safe_load(Path(__file__).with_name("answers.yaml").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize(("goal", "text", "given", "not_given"), [case for kind in CASES.values() for case in kind])
+def test_an_answer_gives_only_the_values_that_answer_the_question(goal, text, given, not_given):
+    assert [key for key in (*given, *not_given) if held({"answer": key}, answer(text), goal=goal)] == given
+
+
+@pytest.mark.parametrize("text", ["Es gibt 42 offene Tickets.", "Es sind nicht 42.", "42件ではありません。"])
+def test_an_answer_in_another_language_is_not_decided(text):
+    assert held({"answer": "42"}, answer(text)) is None
+
+
+@pytest.mark.parametrize(
+    ("key", "text"), [("東京", "東京"), ("Das ist nicht gut", "Das ist nicht gut."), ("Ja", "**Ja**")]
+)
+def test_a_bare_right_value_is_right_in_any_language(key, text):
+    assert held({"answer": key}, answer(text)) is True
