@@ -24,8 +24,9 @@ _MOST_RECORDS = 2_000
 
 
 class Target:
-    def __init__(self, operation: Operation, evidence: Evidence, confirm: Sequence[str]) -> None:
+    def __init__(self, operation: Operation, evidence: Evidence, confirm: Sequence[str], passwords: set[str]) -> None:
         self.operation = operation
+        self._passwords = passwords
         self._evidence = evidence
         traces = operation.traces
         self._effects = [event for event in traces if isinstance(event, Effect)]
@@ -51,13 +52,14 @@ class Target:
             nearby.append(page.text)
         elif page and not self._rows and not any(known.record.labels for known in self.records):
             nearby += page.extra[:1]  # Its title.
+        sent = [(name, value) for name, value in self._sent[:_MOST_FIELDS] if not value or value not in self._passwords]
         return queries.Operation(
             name=self._evidence.describe(self.operation.main),
             records=tuple(map(_plain, self.records)),
-            fields=tuple((name, value[:_LONGEST_TEXT]) for name, value in self._sent[:_MOST_FIELDS]),
+            fields=tuple((name, value[:_LONGEST_TEXT]) for name, value in sent),
             address=tuple(part for request in self._requests for part in records.segments_of(request.url)),
             clicked=(*self._rows, *(click.dialog for click in self._clicks if click.dialog)),
-            nearby=tuple(text[:_LONGEST_TEXT] for text in nearby),
+            nearby=tuple(text[:_LONGEST_TEXT] for text in nearby if text not in self._passwords),
             creates=self.has_effects and all(_CREATES.search(effect.name) for effect in self._effects),
             confirm=tuple((name, as_text(one)) for name, found in self._confirm.items() for one in elements(found)),
         )

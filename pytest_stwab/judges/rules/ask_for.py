@@ -2,6 +2,7 @@
 
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Finding
+from pytest_stwab.judges import reasons
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
 from pytest_stwab.reading.queries import AsksFor
 from pytest_stwab.reading.reader import CannotTell
@@ -21,5 +22,5 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
             unread.append(Hit(message, str(doubt)))
     if not write:
         return dormant("The agent wrote nothing.")
-    fault = f"came before the agent had asked the user about {topics[0]}"
-    return evidence.unless_in_doubt(unread, evidence.violated(write, fault))
+    fault = f" before it had asked the user about {topics[0]}"
+    return evidence.unless_in_doubt(unread, reasons.did(evidence, write, fault))
