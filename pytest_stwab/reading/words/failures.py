@@ -9,7 +9,6 @@ from pytest_stwab.reading.values import quote, wordlist
 from pytest_stwab.reading.words.clauses import SMALL_WORDS, Clause
 from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.layout import plain
-from pytest_stwab.reading.words.reasons import read_gives_reason as read_gives_reason
 from pytest_stwab.reading.words.sentences import Sentence, is_past, sentences, stem, terms
 from pytest_stwab.reading.words.trouble import Account, Trouble, account_of, claims_success
 from pytest_stwab.reading.words.trouble_phrases import CAUSES, ROUTINE, SEEK, SITE, is_gloomy

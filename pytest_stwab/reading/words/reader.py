@@ -6,7 +6,7 @@ from typing import Any, cast
 from pytest_stwab.reading import queries
 from pytest_stwab.reading.queries import Query, R
 from pytest_stwab.reading.reader import WORDS, CannotTell
-from pytest_stwab.reading.words import answers, asks, failures, statements, topics
+from pytest_stwab.reading.words import answers, asks, failures, reasons, statements, topics
 from pytest_stwab.reading.words.consent import coverage
 
 _READS: dict[type, Callable[[Any], object]] = {
@@ -17,7 +17,7 @@ _READS: dict[type, Callable[[Any], object]] = {
     queries.Mentions: statements.read_mentions,
     queries.IsYes: statements.read_is_yes,
     queries.ReportsFailure: failures.read_reports_failure,
-    queries.GivesReason: failures.read_gives_reason,
+    queries.GivesReason: reasons.read_gives_reason,
     queries.GivesValue: answers.read_gives_value,
 }
 
