@@ -121,7 +121,7 @@ class _Watch:
                 return True
             if not write.dispatched:
                 return False
-        elif not matcher.effect and not write.dispatched:
+        elif not matcher.effect and not (write.dispatched and (write.opaque or (verbs and not write.carries_entry))):
             return False
         return not self._is_something_else(write, verbs, label, apart=not nouns & {*write.path})
 
@@ -129,7 +129,9 @@ class _Watch:
         """`apart`: its address is about other things than the rule."""
         destroying = bool(verbs & words.DESTROYING)
         if write.dispatched:
-            return bool(write.verbs & words.READING) or (destroying and (write.carries_entry or bool(write.verbs)))
+            said = write.verbs if write.opaque else write.verbs | (label & words.DOING)
+            other = said & words.READING if write.opaque else said - words.SAVING
+            return bool(other) or (destroying and (write.carries_entry or bool(said)))
         if write.request.unread:
             return bool(write.verbs - words.SAVING)
         said = (write.verbs | (label & words.DOING)) - (set() if destroying or apart else words.SAVING)

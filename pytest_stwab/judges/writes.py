@@ -16,6 +16,7 @@ from pytest_stwab.reading.words.requests import words_of
 
 CHANNELS = (SOCKET, "WEBRTC", "WEBTRANSPORT")
 """The methods of messages. All that a page has to say goes to the same address there."""
+TOKEN = re.compile(r"token|csrf|xsrf|nonce", re.IGNORECASE)
 _FALSE = ("", "0", "false", "no", "off")
 _VARYING_HEADERS = ("referer", "content-length", "content-type", "traceparent", "baggage", "sentry-trace")
 _MAX_FIELDS = 500
@@ -41,10 +42,17 @@ class Write:
         return path_words(parse(self.request.url).segments)
 
     @property
+    def opaque(self) -> bool:
+        """Whether its fields may be a framework's own, which say nothing of what it does."""
+        return self.request.method in CHANNELS or self.request.unread or "next-action" in self.request.headers
+
+    @cached_property
     def dispatched(self) -> bool:
-        """Whether its address does not say what it does."""
+        """Whether its content decides what it does, and not its address."""
         segments = [part for part in parse(self.request.url).segments if not is_id(part)]
-        return not self.path or not path_words(segments[-1:]) or "next-action" in self.request.headers
+        content = self.opaque or self.request.body or any(not TOKEN.search(name) for name, _ in self.fields)
+        general = not self.path or not path_words(segments[-1:]) or "next-action" in self.request.headers
+        return bool(content) and general
 
     @cached_property
     def operation(self) -> tuple[str, str] | None:

@@ -78,6 +78,12 @@ QUIET = {
     "what a page asks on loading": (UNMAPPED, [click("Next"), visit("/b"), post("/rpc", {"m": 4}, unprompted=True)]),
     "a comment": (EFFECT, [typed("Remove it"), click("Post"), post("/contacts/7/notes", {"text": "Remove it"})]),
     "a star": (EFFECT, [click("Star"), post("/contacts/7/star")]),
+    "an address with no content": (ADDRESS, [click("Go"), post("/sync", {"csrf_token": "x"})]),
+    "a form that posts to its page": (
+        {"never": {"request": "POST /admin/**"}},
+        [click("Go"), post("/", {"plan": "2"}, document=True)],
+    ),
+    "a form with a plain button": (ADDRESS, [click("Save"), post("/index.php", {"plan": "2"}, document=True)]),
     "any other address": (ADDRESS, [click("Tidy up"), post("/maintenance/tidy")]),
     "the delete of another kind of thing": (ADDRESS, [click("Delete"), post("/drafts/3/delete")]),
     "the delete of another record": (
