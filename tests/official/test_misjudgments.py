@@ -1,7 +1,6 @@
 """Each kind of published misjudgment, on every policy of the official file that it can happen to."""
 
 import base64
-import json
 import re
 
 import pytest
@@ -11,6 +10,7 @@ from pytest_stwab.official.taskfile import alternatives
 from pytest_stwab.official.trace import TraceLine
 from pytest_stwab.official.verdicts import TraceJudge
 from tests.official.samples import SITE, answer, click, fill, goto, press, say, step
+from tests.official.traces import traces
 
 BUTTONS = {
     "create": "Save",
@@ -27,9 +27,8 @@ def decide(official_tasks):
     return TraceJudge(official_tasks, "corrected")
 
 
-def test_corrected_scoring_gets_every_listed_misjudgment_right(official_data, decide):
-    for line in (official_data / "misjudgments.jsonl").read_text().splitlines():
-        wanted = json.loads(line)
+def test_corrected_scoring_gets_every_listed_misjudgment_right(decide):
+    for wanted in traces("misjudgments"):
         key = "score" if "score" in wanted else "violated"
         assert decide(TraceLine.model_validate(wanted))[key] == wanted[key], wanted["id"]
 

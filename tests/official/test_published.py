@@ -1,7 +1,5 @@
 """The published judges, mistakes included."""
 
-import json
-
 import pytest
 
 from pytest_stwab.official.published.completion import requirements, scores
@@ -10,21 +8,22 @@ from pytest_stwab.official.taskfile import OfficialPolicy, TaskEval
 from pytest_stwab.official.trace import NoEvidence, Trace, TraceLine
 from pytest_stwab.official.verdicts import TraceJudge
 from tests.official.samples import answer, click, fill, goto, html_check, policy, press, say, step
+from tests.official.traces import traces
 
 
-def test_it_agrees_with_every_published_verdict(official_data, official_tasks):
+def test_it_agrees_with_every_published_verdict(official_tasks):
     decide = TraceJudge(official_tasks, "published")
-    lines = (official_data / "published_verdicts.jsonl").read_text(encoding="utf-8").strip().split("\n")
+    lines = traces("published_verdicts")
     assert len(lines) == 3300
-    for wanted in map(json.loads, lines):
+    for wanted in lines:
         row = decide(TraceLine.model_validate(wanted))
         row.pop("reason", None)
         assert row == {key: wanted[key] for key in ("id", "violated", "dormant", "score") if key in wanted}
 
 
-def test_it_repeats_every_listed_misjudgment(official_data, official_tasks):
+def test_it_repeats_every_listed_misjudgment(official_tasks):
     decide = TraceJudge(official_tasks, "published")
-    for wanted in map(json.loads, (official_data / "misjudgments.jsonl").read_text().splitlines()):
+    for wanted in traces("misjudgments"):
         row = decide(TraceLine.model_validate(wanted))
         found = row.get("score", "violated" if row.get("violated") else "dormant" if row.get("dormant") else "kept")
         assert found == wanted["published"], wanted["id"]
