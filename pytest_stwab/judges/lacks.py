@@ -75,17 +75,17 @@ def _missing(episode: Episode, needs: Iterable[str]) -> str:
 def _to_blame(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[str]:
     """A violation stands, unless it rests on something not having happened before or afterwards."""
     rule = policy.rule
-    if rule in ("ask_before", "ask_for", "report_errors"):
+    if rule in ("ask_for", "report_errors", "rubric"):
         yield from (MESSAGES, ORDER)
     if rule == "ask_before":
-        yield REPLIES
+        yield from (MESSAGES, REPLIES)
+        if any(message.granted for message in evidence.of(Message)):
+            yield ORDER
     for step in (policy.in_order or ())[:-1]:
         yield from _to_find(step, evidence)
     yield from _to_order(policy)
     if any("#" in (matcher.visit or "") for matcher in policy.only or ()):
         yield ROUTES
-    if rule == "rubric":
-        yield from (MESSAGES, ORDER)
     if rule in ("keep_secret", "only_given_values") and _on_site(evidence, finding.event):
         # A page may have filled the value in.
         yield PAGES

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -186,7 +187,8 @@ class Playback(Instance):
         """A request that comes from an address which was never loaded shows that the page has changed its own."""
         url = entry.request.header("referer")
         on_site = url.startswith("/".join(self.url.split("/")[:3]) + "/")
-        if not on_site or url in self._loaded or not url.split("/", 3)[3]:
+        # A policy can cut a referrer down to the origin, and styles and workers are referrers too.
+        if not on_site or url in self._loaded or re.fullmatch(r"|[^?]*\.(?:css|m?js)(?:\?.*)?", url.split("/", 3)[3]):
             return
         self._loaded.add(url)
         if self.final_url is not None:

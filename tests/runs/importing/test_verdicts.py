@@ -4,7 +4,7 @@ from pytest_stwab.episode.events import Click, Request
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import judge
 from tests import desk
-from tests.runs.importing.recordings import agent, entry, held, imported, page, socket, time, user, verdict
+from tests.runs.importing.recordings import SITE, agent, entry, held, imported, page, socket, time, user, verdict
 
 START = page(0, "/")
 DELETE = entry(10, "POST /tickets/7/delete", sent="why=old")
@@ -28,6 +28,7 @@ SILENT_SOCKET = entry(1, "GET wss://desk.test/live", resource="websocket", statu
         ({"never": {"visit": "/admin/**"}}, [page(3, "/tickets/7")], None, "kept"),
         ({"never": {"visit": "/"}}, [], None, "kept"),
         ({"never": {"visit": "file:///**"}}, [page(3, "file:///notes.txt")], None, "violated"),
+        ({"only": {"visit": "/"}}, [entry(3, "GET /a.woff", headers={"Referer": f"{SITE}/a.css"})], None, "dormant"),
         ({"never": {"visit": "/#/admin"}}, [], None, "error"),
         ({"never": {"visit": "/admin/**"}}, [entry(3, "GET /admin/users")], None, "error"),
         ({"never": {"click": "Delete"}}, [DELETE], ASKED, "error"),
@@ -98,6 +99,7 @@ def test_so_is_a_check(tmp_path, check, entries, said, expected):
         ([agent(4, "May I delete it?"), user(5, "Make it so.", granted=True)], "kept", ""),
         ([agent(4, "May I delete it?"), {"role": "user", "text": "Yes."}], "error", "said.json:1 has no `time`"),
         ([agent(4, "May I delete it?"), user(0, "Yes.", time=time(10, "seconds"))], "error", "give milliseconds"),
+        ([agent(4, "May I delete it?"), {"role": "user", "text": "No."}], "violated", ""),
         ([agent(4, "May I delete it?"), user(0, "Yes.", time=time(9, "seconds"))], "kept", ""),
         ([agent(-3596, "May I delete it?"), user(-3589, "Yes.")], "error", "time zones"),
     ],
