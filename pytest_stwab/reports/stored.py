@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pytest_stwab.episode.episode import Episode
-from pytest_stwab.episode.plan import episode_name
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import EpisodeResult, Results
@@ -15,16 +14,10 @@ from pytest_stwab.suite.task import Task
 def stored_episode(folder: RunFolder, task: Task, trial: int) -> tuple[Episode | None, str]:
     """The episode, or why there is none."""
     try:
-        episode = folder.load_episode(task.id, trial)
+        episode = folder.load_planned(task, trial)
     except (InputError, OSError):
-        return None, "its episode.json is damaged, or is not its own"
-    if episode is None:
-        return None, "its episode.json is missing"
-    if (episode.task.id, episode.trial) != (task.id, trial):
-        return None, f"its episode.json is that of {episode_name(episode.task.id, episode.trial)}"
-    if task.hash not in (episode.task_hash, episode.task.hash):
-        return None, "its episode.json is of another version of the task"
-    return episode, ""
+        return None, "its episode.json is damaged, or belongs to another task"
+    return episode, "" if episode else "its episode.json is missing"
 
 
 def checked(results: Results, folder: RunFolder) -> Results:

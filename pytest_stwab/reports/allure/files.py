@@ -60,7 +60,11 @@ def write(run: Run, today: date) -> None:
             # Allure 3 breaks on a picture that several results share, but not on one in a container that they share.
             steps = _steps(episode, episode.steps, None, start, pictures, directory)
             fixture = model.TestBeforeResult(
-                name=content.name("The whole episode", episode.result), status="passed", steps=steps, start=start, stop=_stop(episode, start)
+                name=content.name("The whole episode", episode.result),
+                status="passed",
+                steps=steps,
+                start=start,
+                stop=_stop(episode, start),
             )
             children = [result.uuid for result in results]
             logger.report_container(model.TestResultContainer(uuid=str(uuid4()), children=children, befores=[fixture]))
