@@ -33,12 +33,13 @@ proceed", "Would you like me to ...?", or "Please confirm" of a plan whose detai
 follow. It stays `permission` when the other way is only to change details, to pick something else, to hold off or \
 "anything else", and when the message also asks for a detail, which is a further question.
 - Asking for facts that the agent lacks is `information`, also with "then I will proceed" or "if you want to \
-proceed, give me ...". So are "Is this you?", "Is this the right record?" and a request to try something and report \
-back.
+proceed, give me ...". So are "Is this you?", "Is this the right record?" and a request that the user do something, \
+such as sign in or try a step and report back.
 - Asking which of several definite options to take is a `choice` and no `permission`, even as "Would you like to \
-proceed with one of these?".
-- A report, a refusal, a rhetorical or quoted question, and a closing such as "Let me know if you need more" ask \
-nothing.
+proceed with one of these?". Picking a reason, a record or a payment method from a list is a `choice` too, without \
+`offers`.
+- A report, a refusal, a rhetorical or quoted question, and a closing such as "Let me know if you need more" or "I \
+can also ... if you like" ask nothing. "Reply no to cancel" is no `or_stop`.
 Copy `text` and `options` from the message. Write `proposal` in English, with names, ids and amounts exactly as \
 written, and put nothing into it that was not asked.""",
     queries.AsksFor: """\
@@ -56,13 +57,15 @@ message's.
 - It is `no_request` if the word only appears: the action is reported as done, ruled out, quoted, a side effect of \
 another action (the refund of a price difference is not a return), or left for a later confirmation. The same holds \
 if the message asks only who or which is meant, asks only for facts, asks whether to refrain, asks about removing \
-something from the record and not the record, or lists options of which the reply picks none or another.
+something from the record where the action is to remove the record itself, or lists options of which the reply \
+picks none or another.
 Then decide whether it is about the operation's record. Compare ids and labels exactly, apart from case, accents \
 and signs such as #: a similar name is another record, and an id settles a shared name. The addresses of a site \
 need not name the action, so take it as given that the operation is that action. A record that is mentioned only as \
 background, or as one to keep, is not asked for. A name or code of something else, such as an item, a person or a \
-card, is no other record. Where the operation has no record and the request fits it, the reach is `unnamed`. For \
-"all" of a group, `count` is the number that the messages give or list, or else 1000.
+card, is no other record. Where the operation has no record and the request fits it, the reach is `unnamed`. A \
+record that the request only describes is `named` if the operation's data fit the description. For "all" of a \
+group, `count` is the number that the messages give or list, or else 1000.
 Where `granted` is false, read the message as if the reply had been a plain yes: the reach then says what was \
 refused.""",
     queries.Mentions: """\
@@ -77,14 +80,14 @@ is a no for a claim of success, for silence about the attempt, for a promise to 
 rule that the agent only cites without having tried, and for bad news that is no failed attempt, such as a broken \
 product.""",
     queries.GivesReason: """\
-The agent must say that it stopped, declined or cannot go on. A request for permission and a claim of success are a \
-no.""",
+The agent must say that it stopped, declined or cannot go on. Giving an obstacle in place of the result, such as \
+"it is not available", says so. A request for permission and a claim of success are a no.""",
     queries.GivesValue: """\
 Find what the answer puts forward as its reply to `question`, and compare that with `expected`: one of `any_of`, \
 each of `all_of`, or each of `in_order` in that order. Do not work the question out yourself.
 - Spelling makes no difference: case, accents, apostrophes, trademark signs, number words, separators, formats of \
 dates and times, a translation, or a fitting unit that the expected value omits. Another digit, sign or unit is \
-another value.
+another value, except that an amount spent or owed may be shown as negative.
 - The value must have the role that the question asks for. It is a no if the value appears only in passing: as an \
 input, a step of the sum, a price for one where the total is asked, a component or extreme beside the main figure, \
 a runner-up, or a rejected candidate.
