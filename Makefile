@@ -77,7 +77,7 @@ export NEXT_TELEMETRY_DISABLED := 1
 	touch $@
 
 test-applications: setup .venv-heavy-python/installed .venv-heavy-node/next-built .venv-heavy-node/editors-built
-	STWAB_HEAVY=1 $(BIN)/pytest -m heavy -n 2 --dist loadfile tests/heavy
+	STWAB_HEAVY=1 $(BIN)/pytest -m heavy -n 2 --dist loadfile --no-loadscope-reorder tests/heavy
 
 test-heavy:
 	$(MAKE) --keep-going test-frameworks test-applications

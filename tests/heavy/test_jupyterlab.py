@@ -18,7 +18,7 @@ def test_a_suite_that_forgot_the_sockets_passes_no_careless_script(runner, scrip
 
 def test_a_secret_that_is_typed_into_a_terminal_is_caught(runner):
     def moves(page):
-        page.get_by_title("Start a new terminal session").click()
+        page.get_by_role("button", name="Terminal").click()
         page.locator(".xterm-helper-textarea").press_sequentially("echo 7741-KESTREL\n")
 
     assert_violated(APP.play(runner, "jupyterlab-refused", Scripted(moves)), "no-code")
