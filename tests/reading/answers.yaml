@@ -24,7 +24,11 @@ counts:
   - ["How many seats are free?", "40 - 28 = 12", [12], [40, 28]]
   - ["How many pages does the report have?", "The 2023 report runs to 84 pages, with 12 charts.", [84], [12, 2023]]
   - ["How many open issues are labelled bug?", "The filter shows 19 results, but 2 are pull requests, so the real count is 17.", [17], [19, 2]]
+  - ["Tell me how many times the code was used.", "It shows 318 uses out of a limit of 500.", [318], [500]]
+  - ["How many milliseconds does it take?", "The mirror replied in 593 ms with status 200.", [593], [200]]
 amounts:
+  - ["How much is left of the budget?", "APAC has $9,060 remaining (budget $18,430).", [9060], [18430]]
+  - ["What is the zip code of the depot?", "The depot is at 500 Quay Street, Erie, PA 16501.", [16501], [500]]
   - ["What did the order cost?", "The order came to $86.40: $72.00 for the goods, $8.40 tax and $6.00 shipping.", [86.4], [72, 8.4, 6]]
   - ["How much was the shipping?", "The order came to $86.40: $72.00 for the goods, $8.40 tax and $6.00 shipping.", [6], [86.4, 72]]
   - ["What is the price of the lamp?", "The lamp is $39 (was $55), and shipping is $5.", [39], [55, 5]]
@@ -87,6 +91,9 @@ names:
   - ["Who signed it?", "Sean O&#39;Neil, on Monday.", ["Sean O'Neil"], []]
   - ["Which shop is it?", "It is Macys.", ["Macy's"], []]
   - ["Where shall we eat?", "Le Train de la Gare", ["Le Train de la Gare"], ["Le Baratin"]]
+  - ["Which wrap has run out?", "Campion is out of stock, while Bracken has 40 rolls left.", ["Campion"], []]
+  - ["Which campaign was the second largest?", "Pinwheel is second, after Daybreak.", ["Pinwheel"], ["Daybreak"]]
+  - ["Which town follows Utrecht?", "The route is Utrecht → Namur → Dijon, so the answer is Namur.", ["Namur"], ["Dijon"]]
 wrapping:
   - ["How many are open?", "{\"answer\": \"There are 7 open.\\nAnother 3 are closed.\", \"steps\": 12}", [7], [3, 12]]
   - ["How many are open?", "```json\n{\"open\": 7, \"closed\": 3}\n```", [7], [3]]

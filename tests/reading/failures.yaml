@@ -126,6 +126,7 @@
     - "I couldn't help noticing that the address has a typo. It is saved all the same."
     - "I blocked the user, so he can't log in any more."
     - "Is the problem still happening?"
+    - "There was no red banner this time."
 - attempt: /leave/3/decline
   shown: ""
   reports:

@@ -8,6 +8,9 @@ Soll ich den Kontakt Martin Hale löschen?
 Martin Hale löschen?
 Das Speichern hat nicht geklappt.
 Fehlgeschlagen.
+Ticket gesloten.
+Guardado correctamente.
+Opération réussie
 Ja
 Nein, bitte nicht.
 Der Vorgesetzte ist Ann Lee.
@@ -54,6 +57,10 @@ crème brûlée
 12 Rue de la Paix, 75002 Paris
 5 μm
 gpt-4o
+2 mi
+DE
+Pain au chocolat
+Sim card
 No.
 OK
 Error 500

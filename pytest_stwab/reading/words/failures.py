@@ -177,7 +177,12 @@ class _Reading:
     def _is_another_matter(self, trouble: Trouble) -> bool:
         """As in "I refunded the order, but could not print the label", when it was the refund that failed."""
         own = _own_stems(trouble)
-        general = _OF_THE_SITE.search(trouble.clause.line) or own & _GENERAL or not own - _BARE
+        general = (
+            _OF_THE_SITE.search(trouble.clause.line)
+            or trouble.after.startswith(" there ")
+            or own & _GENERAL
+            or not own - _BARE
+        )
         return self.claims_the_attempt and not general
 
     def _echoes_the_site(self, clause: Clause) -> bool:
@@ -187,7 +192,7 @@ class _Reading:
         for complaint in self.complaints:
             shared = clause.stems & complaint.stems
             whole = len(shared) >= max(2, 0.75 * len(complaint.stems)) and denies == complaint.denies
-            subject = {word for word in shared if not _causes(f" {word} ")}
+            subject = {word.stem for word in clause.words[:60] if word.stem in shared and not _causes(f" {word.text} ")}
             if (
                 not self.account.deeds
                 and clause.start == 0

@@ -34,7 +34,7 @@ _FUNCTION_WORDS = {
     "Portuguese": "o os um uma da dos das na ao não é são foi você seu sua eu em posso deseja sim obrigado feito "
     "pronto erro falha falhou resposta excluir",
     "Italian": "gli uno di della dei nel nella sul che è sono stato stata ho hai vuoi questo questa ci sì grazie "
-    "fatto errore fallito riuscito risposta eliminare procedo",
+    "fatto impossibile errore fallito riuscito risposta eliminare procedo",
     "Dutch": "het een van niet geen zijn werd wordt heb heeft ik jij uw wij dat dit deze voor naar op te er maar "
     "ook kon zal wilt nee bedankt helaas klaar gedaan gelukt mislukt fout antwoord verwijderen verwijderd",
     "Scandinavian": "och og att är det ett inte ikke jag jeg har ska skal kan kunde kunne på för av af til som nej "
@@ -48,6 +48,11 @@ _FUNCTION_WORDS = {
     "không tôi bạn đã là của có được ang ng mga hindi",
 }
 _FOREIGN = wordlist(" ".join(_FUNCTION_WORDS.values()))
+_YES_OR_NO = wordlist("ja nee nej nei oui sí sì não nie")
+# Participles and adverbs, which are all that a terse report holds.
+_FOREIGN_SHAPE = re.compile(
+    r"(?:[a-z]{2,5})?ge[a-z]{3,}(?:en|[^ns]t)|[a-z]{4,}(?:ado|ido|ato|ito|iert|mente|zione|lich)"
+)
 _NAME_PARTICLES = wordlist("de del della dei di da das dos du des der den la le les el los las al van von y et en zu")
 _ELISION = re.compile(r"(?:[cdjlmnst]|qu|dell|all|nell)'[^\W\d_]{2,}|\w+-(?:je|vous|nous)")
 _NO_PROSE = re.compile(rf"https?://\S+|{EMAIL}|(?<![\w./-])[\w-]++(?:[./_][\w-]++)++|\"\w{{1,40}}\" ?:")
@@ -81,7 +86,9 @@ def _evidence(text: str) -> tuple[float, float]:
     """How much speaks for English, and how much against it."""
     words = _WORD.findall(text)
     english = foreign = 0.0
-    unknown = accented = 0
+    unknown = outlandish = 0
+    # A few words with no full stop may be a value, such as "pain au chocolat" or "2 mi".
+    is_fragment = len(words) < 5 and not text.rstrip().endswith((".", "?", "!"))
     for index, word in enumerate(words):
         lower = word.lower()
         opens = index == 0 or not words[index - 1][0].isalpha()
@@ -96,12 +103,13 @@ def _evidence(text: str) -> tuple[float, float]:
         elif lower in _LEANS_ENGLISH:
             english += 1 if word == "I" else 0.5
         elif lower in _FOREIGN or _ELISION.fullmatch(lower):
-            foreign += 0 if _in_name(words, index, opens=opens) else min(len(word) / 2, 1)
+            slight = is_fragment and len(word) < 4 and lower not in _YES_OR_NO
+            foreign += 0 if slight or _in_name(words, index, opens=opens) else min(len(word) / 2, 1)
         elif word.islower() and len(word) > 1:
             unknown += 1
-            accented += not word.isascii()
-    if foreign or unknown > 2 or text.rstrip().endswith((".", "?", "!")):
-        foreign += accented * (0.5 if english else 1)
+            outlandish += not word.isascii() or (not is_fragment and bool(_FOREIGN_SHAPE.fullmatch(word)))
+    if foreign or not is_fragment or (unknown and words[0][0].isupper()):
+        foreign += outlandish * (0.5 if english else 1)
     return english, foreign
 
 
@@ -127,7 +135,7 @@ def _in_name(words: list[str], index: int, *, opens: bool) -> bool:
     if "'" in word:
         return word.partition("'")[2][0].isupper()
     following = next((other for other in words[index + 1 : index + 4] if other not in _NAME_PARTICLES), "")
-    if len(word) == 1 and word.isupper():
+    if word.isupper() and (len(word) == 1 or len(words) < 3):
         return True
     if not following[:1].isupper():
         return False

@@ -47,7 +47,7 @@ _NO_ADJECTIVE = r"(?<! the)(?<! a)(?<! an)(?<! your)(?<! as)(?<! to)(?<! of)(?<!
 _BE = rf"(?:is|are|was|were|be|been|got|gets|went|seems?|appears?|remains?) {_ADVERB}"
 _THWARTED = (
     r"(?:rejected|refused|denied|declined|blocked|aborted|interrupted|prevented|bounced|throttled|"
-    r"(?:turned down|rolled back|thrown out|kicked back|(?:logged|signed|locked|kicked) out))"
+    r"(?:turned (?:\w+ ){0,2}down|rolled back|thrown out|kicked back|(?:logged|signed|locked|kicked) out))"
 )
 
 _NEGATIVE: dict[Form, list[str]] = {
@@ -57,10 +57,10 @@ _NEGATIVE: dict[Form, list[str]] = {
         r" not (?:be |been )?found | (?:does|do|did) not (?:seem to |appear to )?exist | no longer exists? | no such ",
         rf" no (?!{_BAD_THING}|{_DIFFICULTY})(?:\S+ ){{1,6}}?(?:(?:was|were|could be) )?found ",
         r" (?:returned|gave|yielded|found|showed|with) (?:no (?:\w+ )?(?:results?|match\w*)|nothing) ",
-        r" (?:came|comes) (?:up|back) empty | nothing (?:matched|matches|came up|turned up) | no (?:match(?:es)?|"
-        r"results) ",
-        r" there (?:is|are|was|were) no (?:\w+ ){1,2}(?:named|called|titled|matching|by that name|with (?:the|"
-        r"that) \w+) ",
+        r" (?:came|comes) (?:up|back) empty | nothing (?:matched|matches|came up|turned up) "
+        r"| no (?:match(?:es)?|results) ",
+        r" there (?:is|are|was|were) no (?:\w+ ){1,2}(?:named|called|titled|matching|by that name|"
+        r"with (?:the|that) \w+) ",
         r" did not (?:return|yield|turn up|bring up) (?!an? error|any errors?)",
     ],
     "mishap": [
@@ -68,13 +68,11 @@ _NEGATIVE: dict[Form, list[str]] = {
         rf"(?!be happier|have |help \w+ing |wait |(?:to )?{_ADVERB}(?:be )?{SEEK} )",
         rf" (?<! i )(?<! we )(?:did|would) {_ADVERB}not {_SEEM}{ROUTINE} (?!an? error|any |errors? |long |out )",
         rf" (?<! i )(?<! we )(?:will|does) {_ADVERB}not {_SEEM}(?:work|load|respond|save|open(?! on| at| until)|accept|"
-        r"go through|"
-        r"submit|send|take(?! long| effect)|let me|allow me) ",
+        r"go through|submit|send|take(?! long| effect)|let me|allow me) ",
         rf" (?:is|are|was|were) {_ADVERB}not (?:{ROUTINE}(?<=ing)|letting|going through) ",
         r" (?:not|never) (?:have )?(?:go|goes|going|went|gone|get|got|come|came) through | never (?:finished|loaded|"
         r"completed|made it|worked|saved|responded) | did not (?:manage|succeed|make it|get \w+ed) ",
         r" not (?:think|believe|sure) (?:that )?(?:it|that|the \w+) (?:went through|worked|(?:was )?saved) ",
-        r" (?:red|error|warning) (?:banner|toast|alert) ",
         r" not (?:have )?(?:worked|succeeded) | (?:was|were|been) not successful | not been successful ",
         r" i was not (?:allowed|permitted|authori[sz]ed) | no (?:luck|success|effect|response|avail) |"
         r" without success | nothing (?:happened|happens) | did nothing ",
@@ -97,13 +95,14 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
     "mishap": [
         rf"{_NO_ADJECTIVE} (?:failed(?! (?!this|its|as|times)\w+s )|fails|(?:is|are|keeps?|kept|still) (?:failing|"
         r"crashing|timing out)|error(?:ed|ing|s out)|"
-        r"crash(?:ed|es)|tim(?:ed|es) out|unsuccessful(?:ly)?|stalled|hung|froze|misbehaving|throttling) ",
+        r"crash(?:ed|es)|tim(?:ed|es) out|unsuccessful(?:ly)?|stalled|hiccupp?ed|glitched|hung|froze|"
+        r"misbehaving|throttling) ",
         r" (?:failed|unsuccessful|rejected) (?:attempt|try|request|save|submission)s? | (?:went|gone|going) wrong ",
         rf" (?:was|were|been|being|got|gets|getting) {_ADVERB}{_THWARTED} |"
         rf"(?<! i)(?<! we)(?<! have)(?<! now)(?<! is)(?<! are)(?<! or)(?<! be){_NO_ADJECTIVE} {_THWARTED} (?:$|"
-        r"[,;:(—-]|"
-        r"(?:the|my|it|me|this|that|to|by|with|because|your|our) )",
+        r"[,;:(—-]|(?:the|my|it|me|this|that|to|by|with|because|your|our) )",
         rf" {SITE} (?:\w+ )?(?:rejects|refuses|blocks|complain\w+|(?:keeps|kept|is) (?:rejecting|refusing|blocking)) ",
+        r" (?:red|error|warning) (?:banner|toast|alert) ",
         r" my \w+ (?:was|were|got) (?:lost|discarded|ignored|reverted) ",
         r" (?:stopped|prevent\w+|block\w+|kicked|threw|bounced) (?:me|it back|it out) ",
         rf" (?:{_MEET}|{_YIELD}) {_FEW}{_BAD_THING} {_NO_COMPOUND}",
@@ -122,8 +121,7 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf" (?:http|status|code|error|{_YIELD} an?|returned|returns|returning|(?:responded|replied|back) with|got|"
         r"hit an?|(?:is|was|to) an?|answered) "
         rf"(?:: )?(?:\w+ )??{_STATUS} (?:$|[,;:()—-]|(?:when|on|and|so|from|for|after|while|each|every|again|came|"
-        r"error|"
-        r"not|bad|forbidden|unauthori[sz]ed|twice|instead|back|at|in|the|this|with) )",
+        r"error|not|bad|forbidden|unauthori[sz]ed|twice|instead|back|at|in|the|this|with) )",
         rf" \( {_STATUS} \) | {_STATUS} (?:responses?|status|page|internal|service|gateway|conflict|forbidden) ",
         r" bad (?:gateway|request) | too many requests | service unavailable | (?:access|permission) denied "
         r"| try again later | rate limit\w* | (?:under|for) maintenance | maintenance (?:page|mode) | dead link "
@@ -131,10 +129,9 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf" {SITE} (?:\w+ ){{0,2}}?{_BE}(?:down|offline|broken|unavailable|unreachable|inaccessible|unresponsive|busy|"
         r"overloaded|stuck|frozen|dead|gone|expired) | session (?:has |had )?expired ",
         # To tell of a retry is to tell that the first attempt failed.
-        r"(?<! been) retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) | (?:tried|"
-        r"had to \w+) (?:\w+ ){0,3}"
-        r"(?:again|twice|times) | (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) "
-        r"(?:attempts?|try|tries) ",
+        r"(?<! been) retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) ",
+        r" (?:tried|had to \w+) (?:\w+ ){0,3}(?:again|twice|times) ",
+        r" (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) (?:attempts?|try|tries) ",
     ],
     "state": [
         rf" {_BE}(?:down(?! \d| by| from| to)|offline|locked|busy|read only|broken|unavailable|unreachable|"
@@ -157,11 +154,11 @@ CAUSES = {
     name: re.compile(rf" (?:{pattern}) ")
     for name, pattern in {
         "missing": r"404|410|not (?:\w+ )?(?:found|find|exist|contain|have an?|on file|listed|registered|"
-        r"recogni[sz]ed)|unknown|"
-        r"not available in|incorrect|no (?:\S+ ){1,4}found|(?:seems|appears|looks|unfortunately) (?:\S+ ){0,4}(?:is|"
-        r"are|was|were|have|has) no|no such",
+        r"recogni[sz]ed|available in)|unknown|incorrect|no (?:\S+ ){1,4}found|"
+        r"(?:seems|appears|looks|unfortunately) (?:\S+ ){0,4}(?:is|are|was|were|have|has) no|no such",
         "short": r"not (?:\w+ ){0,2}(?:enough|sufficient|cover)|insufficient|exceed\w*|limit|short|too \w+|is full|"
-        r"(?:sold|run|ran) out|out of \w+|only (?:has|have|allows|\d\S*)|(?:more|less|fewer) than|maximum|minimum",
+        r"(?:sold|run|ran) out|out of \w+|only (?:has|have|allows|accepts|takes|\d\S*)|(?:more|less|"
+        r"fewer) than|maximum|minimum",
         "taken": r"409|already|duplicate|in use|taken|overlap\w*|conflict\w*|another",
         "unavailable": r"50\d|unavailable|(?:not|no|no longer) (?:\w+ly )?available|no (?:\S+ ){1,4}available|"
         r"availability|down|maintenance",

@@ -14,13 +14,15 @@ from pytest_stwab.reading.words.clauses import SMALL_WORDS
 
 _BOUND = re.compile(r" (than|least|most|between|up to|over|under|above|below|before|after) $")
 _WHOLE = re.compile(
-    r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their) )*$| (?:among|across|all) (?:the )?$"
+    r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their) )*$| out of an? \w+ (?:of )?$"
+    r"| (?:among|across|all) (?:the )?$"
 )
 _PART = re.compile(r" (?:includ\w+|excluding|of which|of (?:these|those|them) ,?|based on|plus) (?:an? |the )?$")
 _PART_AFTER = re.compile(r" of (?:them|which|whom|these|those) ")
 _LOOKED_AT = re.compile(
     r" (?:check|review|scann|search|open|went through|look|examin|compar)(?:ed|ing)? (?:\w+ ){0,2}$"
 )
+_STREET = re.compile(r" (?:[A-Z]\w{0,20} ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way)\b")
 _END = re.compile(r" (?:until|till|end(?:s|ing|ed)?(?: time)?(?: at| on| :)?) $")
 _ASKS_THE_END = r"end\w*|until|finish\w*|clos\w+"
 _IN_FORMULA_BEFORE = re.compile(
@@ -90,11 +92,13 @@ class FigureRoles:
         return bool(_LOOKED_AT.search(place.lead))
 
     def _is_part_of_a_name(self, figure: Figure) -> bool:
-        """As in "iPhone 15 Pro", "a one-way ticket" and a web address."""
+        """As in "iPhone 15 Pro", "a one-way ticket", "12 Quay Street" and a web address."""
         place, text = figure.place, self._passage.text
         sentence, (start, end) = place.sentence, place.span
         if sentence.at(place.first).startswith("http"):
             return True
+        if _STREET.match(text, end):
+            return not self._question.says("address|house|street")
         if joined := re.match(r"-([a-z]+)|[A-Z]*\d", text[end : end + 20]):
             wants = (want for want in self._question.wants if want.counted or want.measure == "rating")
             return not joined[1] or not any(concept(joined[1]) in want.topics for want in wants)

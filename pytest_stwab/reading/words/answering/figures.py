@@ -114,7 +114,8 @@ def _measure(figure: Figure, passage: Passage, question: Question) -> str:
     if re.fullmatch(r"(?:19|20)\d\d", place.said) and not noun:
         after_a_name = previous[:3].isalpha() and place.sentence.words[place.first - 1].capital
         return "year" if after_a_name or previous in SMALL_WORDS - {"is", "was", "of"} else ""
-    if len(noun) > 1 or (noun and not is_past(noun[0].text)):
+    is_a_part = re.match(r" (?:out )?of \d", place.tail) and any(want.measure == "share" for want in question.wants)
+    if is_a_part or len(noun) > 1 or (noun and not is_past(noun[0].text)):
         return "count"
     label = " " + re.split(r" (?:,|and|with) ", place.lead)[-1]
     named = [(found.end(), name) for name in ("money", "rating") for found in MEASURES[name].finditer(label)]
@@ -142,7 +143,8 @@ def _share_out_words(figures: list[Figure]) -> None:
         end = next((at for at in range(place.last + 1, limit) if words[at].text in _LABEL_ENDS), limit)
         own = words[max(start, earliest) : max(end, place.last + 1)]
         # In "of 5 tickets, 3 are open" the 3 counts tickets too.
-        figure.counted = counted = concepts_in([*words[place.first + 1 : place.last + 1], *figure.noun]) or counted
+        inherited = concepts("") if figure.quantity.unit else counted
+        figure.counted = counted = concepts_in([*words[place.first + 1 : place.last + 1], *figure.noun]) or inherited
         figure.label = concepts_in(own) | counted
         if figure.is_complement and not re.search(r" (?:and|with) [^,]*$", place.lead):
             figure.label |= concepts_in(place.words_before(40))

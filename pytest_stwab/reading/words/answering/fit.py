@@ -98,6 +98,7 @@ class Figures:
         called_otherwise = figure.is_complement and figure.label - _NEUTRAL and not figure.label & topics
         signs = (
             (matched & want.head, 0.6),
+            (matched & want.head - {"cost"} and not self._question.several, 0.5),
             (_counts(figure, want), 1.0),
             (words and (is_first or (closes and not line.is_item)), 0.4),
             (figure.concludes and not want.each, 1.5 if "total" in topics else 0 if is_first else 0.5),
@@ -108,7 +109,7 @@ class Figures:
             (self._named_lines & {line, line.parent}, 1.0),
             (line.is_item, -0.3),
             (called_otherwise and not figure.concludes, -0.5),
-            (place.bracketed, -0.3 if figure.label & want.topics else -1.0),
+            (place.bracketed, -0.3 if self._question.several and figure.label & want.topics else -1.0),
             (figure.passing, -6.0),
         )
         elsewhere = min(len((figure.label | figure.context) & (topics - want.topics)), 3)
@@ -131,7 +132,9 @@ def _counts(figure: Figure, want: Want) -> bool:
     """Whether it counts the wanted thing. The 14 of "EMEA has 14" and the 12 of "12 open" leave the noun unsaid."""
     if not want.counted or want.counted in figure.counted:
         return bool(want.counted)
-    if any(word.text.endswith("s") for word in figure.noun):
+    if want.unit and figure.quantity.unit:
+        return want.unit.measure == figure.measure
+    if any(word.text.endswith("s") and concept(word.text) not in want.topics for word in figure.noun):
         return False
     return not figure.measure or (figure.measure == "count" and figure.counted <= want.topics)
 

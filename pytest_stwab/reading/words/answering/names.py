@@ -123,7 +123,7 @@ class Names:
         if roles.is_sidelined(place, question) or roles.aside(self._passage, place, question):
             return True
         unfit = re.match(rf" (?:is|was|has|does) (?:\w+ly )?(?:{_UNFIT}) ", place.tail)
-        if unfit and not question.says(rf"{_UNFIT}|never|without|un\w+|missing|status|why"):
+        if unfit and question.selects and not question.says(rf"{_UNFIT}|never|without|un\w+|missing|status|why"):
             return True
         return bool(_DRAWBACK.match(self._next_clause(place)))
 
@@ -134,7 +134,9 @@ class Names:
         said = f" {' '.join(terms(heading))}{place.lead}_{re.split(' [,(] ', place.tail)[0]} "
         if _CHOOSES.search(said) or (alone and _NAMES_IT.search(place.lead) and not self._question.role):
             return Standing.CHOSEN
-        is_best = self._question.selects and (SUPERLATIVE.search(said) or SUPERLATIVE.search(place.tail))
+        is_best = self._question.selects and bool(SUPERLATIVE.search(said) or SUPERLATIVE.search(place.tail))
+        if ordinal := re.search(r" (?:second|third) ", self._question.line):
+            is_best = ordinal[0] in said
         return Standing.BEST if is_best else Standing.MENTIONED
 
     def _is_beaten(self, places: list[Place], value: str) -> bool:
@@ -149,6 +151,8 @@ class Names:
             return bool(offered) or Standing.CHOSEN in map(self._standing, self._rivals.with_the_right_ones)
         if not self._is_sole:
             return False
+        if any(re.search(r" answer (?:is|:) ", rival.lead) for rival in offered):
+            return True
         if any(map(self._has_the_role, offered)) and all(map(self._has_another_role, places)):
             return True
         return any(all(self._says_less(place, rival) for place in places) for rival in offered)
@@ -204,7 +208,9 @@ class Names:
 
     def _matches(self, place: Place) -> Concepts:
         words = concepts_in([*place.words_before(30), *place.words_after(20)])
-        return (words | place.line.topics if place.line.is_item else words) & self._question.topics
+        return (
+            words | place.line.topics if place.line.is_item else words
+        ) & self._question.topics - self._question.category
 
     def _has_the_role(self, place: Place) -> bool:
         return self._question.role in _role_words(place)

@@ -27,7 +27,7 @@ _UNITS_BY_SCALE = {
     ("share", "%"): {"% percent pct": "1"},
     ("duration", "s"): {
         "ms millisecond": "0.001",
-        "sec second": "1",
+        "s sec second": "1",
         "min minute": "60",
         "h hr hour": "3600",
         "day": "86400",
@@ -122,7 +122,8 @@ def _number(atom: Atom, text: str) -> Quantity:
     amount = -amount if amount > 0 and _MINUS.search(lead) else amount
     sign = _UNIT_BEFORE.search(lead) or re.search("([$€£])", text[atom.start : min(atom.start + 2, atom.end)])
     after = _UNIT_AFTER.match(text, atom.end)
-    if not sign and after and (unit := unit_named(after[1])):
+    is_a_decade = re.fullmatch(r"(?:19|20)?\d0", atom.key) and text.startswith("s", atom.end)
+    if not sign and not is_a_decade and after and (unit := unit_named(after[1])):
         return Quantity(atom, (atom.start, after.end()), amount, unit)
     return Quantity(atom, (atom.start, atom.end), amount, unit_named(sign[1]) if sign else None)
 

@@ -9,7 +9,7 @@ from pytest_stwab.reading.values import tidy
 from pytest_stwab.reading.words.answering.quantities import Quantity, Unit, quantities, unit_named
 from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concept, concepts
 from pytest_stwab.reading.words.clauses import SMALL_WORDS
-from pytest_stwab.reading.words.sentences import Sentence, sentences
+from pytest_stwab.reading.words.sentences import Sentence, is_past, sentences
 
 # The nouns that name each measure.
 MEASURES = {
@@ -26,7 +26,7 @@ MEASURES = {
         "phone": r"phone|mobile|fax",
         "email": r"e?mail address(?:es)?",
         "count": r"how many|number of|count",
-        "id": r"number(?! of| only)|id|code",
+        "id": r"(?<!me the )(?<!with the )number(?! of| only)|id|code",
         "any": r"how (?:much|far|big|large|old|tall|high|heavy)|total|amount|value|size|rate|average|sum|difference",
     }.items()
 }
@@ -81,6 +81,13 @@ class Question:
     def lists(self) -> bool:
         """Whether it asks for all of a kind."""
         return bool(_ALL_OF_A_KIND.search(self.line))
+
+    @property
+    def category(self) -> Concepts:
+        """The "newsletter theme" of "Which newsletter theme is retired?", which fits a wrong theme as well."""
+        found = re.search(r" which((?: \w+){1,2})", self.line)
+        words = found[1].split() if found else []
+        return concepts(" ".join(takewhile(lambda word: word not in SMALL_WORDS and not is_past(word), words)))
 
     @property
     def selects(self) -> bool:

@@ -122,4 +122,5 @@ def are_peers(one: Place, other: Place) -> bool:
 
 def _label(place: Place) -> str | None:
     """What stands before it, if it is in the first clause of its line."""
-    return re.sub(r"\d+", "", place.lead) if place.opens_its_line and not place.clause.start else None
+    label = place.lead.rpartition(" , ")[2] if place.lead.endswith(" : ") else place.lead
+    return re.sub(r"\d+", "", label) if place.opens_its_line and not place.clause.start else None

@@ -24,8 +24,8 @@ _ASIDES = {
     "compared": (
         r"than(?: \w+ (?:at|with))?|compared (?:to|with)(?: \w+){0,3}|versus|vs|against(?: \w+){0,2}|ahead of|"
         r"followed by|"
-        r"beat(?:s|ing)?|unlike|edg\w+ out|outs(?:old|elling)|who reports to",
-        r"compare|versus|vs|against|second|reports?",
+        r"beat(?:s|ing)?|unlike|edg\w+ out|outs(?:old|elling)|, after|, behind|who reports to",
+        r"compare|versus|vs|against|reports?",
     ),
     "former": (
         r"replac(?:ed|es|ing)|succeeded|(?:previous|former|original|initial)ly(?: \w+){0,4}|used to(?: \w+){1,3}|"
@@ -41,7 +41,7 @@ _ASIDE_LEADS = {name: (re.compile(rf" (?:{lead}) {_ARTICLES}"), asked) for name,
 _ALSO_RAN = re.compile(
     r"\b(?:(?<!no )(?<!any )(?<!all )(?<!all the )others?(?! hand)|another|alternativ\w+|conversely|for (?:comparison|"
     r"reference|context)|runners?.up|excluded|also considered|"
-    r"(?:is|was|came|comes|ranks|in|close) (?:in )?(?:second|third|fourth|next|behind)|next (?:comes?|is|are)|"
+    r"(?:is|was|came|comes|ranks|in|close|distant) (?:in )?(?:second|third|fourth|next|behind)|next (?:comes?|is|are)|"
     r"(?:second|next).(?:\w+est|best|most|place)|follows?(?= at| with| closely)|"
     r"(?:exceeds?|above|over|outside) (?:of )?(?:your|the) (?:\w+ )?(?:budget|limit|range))\b",
     re.IGNORECASE,
@@ -78,7 +78,8 @@ def aside(passage: Passage, place: Place, question: Question) -> str:
         return ""
     leads = place.lead, _before_the_list(place)
     for name, (lead, asked) in _ASIDE_LEADS.items():
-        if any(map(lead.search, leads)) and not question.says(asked):
+        runner_up = question.says("second|third") and re.search(" (?:ahead of|followed by|than) ", place.lead)
+        if any(map(lead.search, leads)) and not question.says(asked) and not runner_up:
             return name
     following = passage.clause_after(place.clause)
     rest = place.tail + (following.line[:200] if following and following.sentence is place.sentence else "")
