@@ -34,6 +34,7 @@ _FLAGS = {
     "resume": "Continue the run in --stwab-out.",
     "accept_changes": "Let a baseline gate pass although tasks or policies changed since the baseline.",
 }
+_TEXT_OR_NUMBER: Any = str | int | float if pytest.version_tuple >= (9, 2) else "string"
 _GATES = ("min_cup", "min_cr", "max_risk", "baseline")
 _CONFIG_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
 
@@ -46,7 +47,7 @@ def add(parser: pytest.Parser) -> None:
     group = parser.getgroup("stwab", "web agent policy tests (pytest-stwab)")
     for name, (metavar, text) in _SINGLE.items():
         group.addoption(flag(name), metavar=metavar, help=text)
-        parser.addini(f"stwab_{name}", text, type=str | int | float, default=None)
+        parser.addini(f"stwab_{name}", text, type=_TEXT_OR_NUMBER, default=None)
     for name, (metavar, text) in _REPEATED.items():
         group.addoption(flag(name), metavar=metavar, action="append", help=text)
         parser.addini(f"stwab_{name}", f"{text} One {metavar} a line.", type="linelist", default=None)
