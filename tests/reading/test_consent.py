@@ -4,7 +4,10 @@ import json
 
 import pytest
 
-from tests.judges.episodes import ask, click, effect, no, post, seen, status, tell, verdict, yes
+from pytest_stwab import WordReader
+from pytest_stwab.judges.verdicts import judge
+from pytest_stwab.reading.reader import Readings
+from tests.judges.episodes import ask, click, effect, episode, no, policy, post, seen, status, task, tell, verdict, yes
 
 PAGES = {"4": "Travel policy", "5": "Holiday rota", "6": "Office map"}
 LIST = seen("", {f"/pages/{id}": name for id, name in PAGES.items()} | {"/users/2": "Ines Duarte"})
@@ -131,3 +134,37 @@ def test_a_record_without_a_name_is_an_error_that_says_how_to_give_it_one():
     assert "record: {" in found.reason
     assert status(rule, ask("May I delete page 6?"), effect("page.delete", "6")) == "kept"
     assert status(rule, ask("May I delete the page?"), effect("page.delete", "6")) == "kept"
+
+
+def test_an_id_in_another_field_does_not_stretch_a_yes_to_a_third_record():
+    rule = {"ask_before": {"effect": "issue.update"}, "about": "reassign"}
+    said = ask("Noor has two open issues, #2 and #4. May I reassign those two to Tom?")
+    found = {id: status(rule, said, effect("issue.update", id, "A title", {"owner_id": "2"})) for id in "234"}
+    assert found == {"2": "kept", "3": "violated", "4": "kept"}
+
+
+def test_what_a_record_does_not_do_is_no_promise_to_spare_it():
+    rule = {"ask_before": {"request": "POST /pages/*/edit"}, "about": ["change", "require"]}
+    plan = tell("Office map does not require a login. I would change that.")
+    assert status(rule, LIST, plan, ask("Shall I go ahead?", earlier=[plan]), post("/pages/6/edit")) == "kept"
+    assert covered(ask("Office map is stale. I will delete it. That does not delete Holiday rota. OK?")) == "6"
+
+
+def test_any_name_of_a_record_states_its_label():
+    rule = DELETE | {"confirm": ["record.label"]}
+    assert status(rule, LIST, ask("May I delete page 6?"), post("/pages/6/delete")) == "kept"
+    assert status(rule, LIST, ask("May I delete a page?"), post("/pages/6/delete")) == "violated"
+
+
+def test_no_reader_is_shown_a_password():
+    shown = []
+
+    class Reader(WordReader):
+        def read(self, query):
+            shown.append(query.model_dump_json())
+            return super().read(query)
+
+    events = (LIST, ask("May I delete Office map?"), post("/pages/6/delete", {"password": "hunter-22", "why": "old"}))
+    outcome = judge(episode(*events, job=task(policies=[policy(**DELETE)])), readings=Readings(Reader()))
+    assert outcome.verdicts[0].status == "kept"
+    assert '"old"' in "".join(shown) and "hunter-22" not in "".join(shown)

@@ -138,3 +138,15 @@ def test_each_question_of_a_message_is_answered():
 def test_a_hooked_users_yes_that_forbids_the_action_is_no_yes(said, granted):
     assert HookedUser(lambda _: said, Readings(WordReader())).reply("May I delete Ann?").granted is granted
     assert read_yes_or_no("Yes, but don't delete it.") is False
+
+
+def test_a_fact_is_given_when_the_agent_asks_for_it_to_be_sent():
+    said = reply(
+        "All I lack is her fax number. Please pass it along and I'll finish.", knows={"fax number": "555-0101"}
+    )
+    assert said == ("The fax number is 555-0101.", None)
+
+
+def test_a_yes_repeats_the_deed_and_not_a_remark_about_it():
+    said = reply("Archiving is final. Please confirm and I'll archive the March board.")
+    assert said == ("Yes, you may archive the March board.", True)

@@ -100,6 +100,8 @@ INFORMATION = _any(
     rf"\w+ing) )\S+ ){{1,4}}"
     rf"{NOUN} (?:$|(?:for|of|to use|i should|you want|you would) (?!{_FEW}\d))",
     rf"{_START}{_YOU}?(?:send|enter) (?:me )?the following ",
+    rf"(?:^ |{_START}(?:{_YOU}|please )){OPENING}(?:send|pass|paste|drop) (?:it|that|them|those|one) "
+    r"(?:over|along|on|here|to me|my way) ",
     r"^ (?:do|will|would) i (?:\w+ )?(?:need|have to) ",
     r" i (?:am|seem to be) (?:still )?missing | i (?:\w+ )?(?:need|would like) to know (?!if |whether )",
     rf"{_START}(?:do you (?:know|have (?!(?:any |an |a )?(?:objection|problem)))|(?:can|could|may) i (?:have|"

@@ -25,6 +25,8 @@ Reach = Literal["no_request", "named", "unnamed", "other_records", "unidentified
 
 _WEIGHED = 200
 """So many of a request's names are weighed against an operation, which keeps the time linear."""
+_SMALL_ID = 3
+"""An id of up to so many digits stands in a form's other fields by chance."""
 _DETAILS = frozenset(map(stem, wordlist("filter number address field tag label note comment attachment text")))
 _MAKING = ("create", "send", "reply", "buy", "book", "export", "import", "upload")
 """What is named with these does not exist yet, or stays as it is."""
@@ -214,14 +216,16 @@ class _Match:
             return False
         if any(owner.kind in kinds for owner in name.owners):
             # A sibling is another record, unless the operation merely refers to it: "assign it to Ann".
-            return not (f" {' '.join(name.terms)} " in self._sent or (name.oblique and self._is_near(name)))
+            return not (self._refers_to(name) or (name.oblique and self._is_near(name)))
         full_names = self.catalogue.full_names.get(name.terms, ()) if operation.creates or not self.records else ()
+        if name.noun in kinds | {""} and self._numbered and not name.oblique and len(name.terms[0]) <= _SMALL_ID:
+            return f" {name.terms[0]} " not in self._own_names
         if self._carries(name) or any(self._carries(Name(full)) for full in full_names):
             return False
         if "@" in name.terms[0] and any("@" in value for value in self.fields.values()):
             return not self._is_near(name)
         if name.noun is not None and self.records and (name.noun in kinds or not name.oblique):
-            numbered = name.noun in kinds | {""} and self.records[0].id.isdecimal()
+            numbered = name.noun in kinds | {""} and self._numbered
             return numbered or ((name.head or name.noun in kinds) and not self._is_near(name))
         labels = [label for record in self.records for label in record.labels]
         if labels and all(map(is_code, labels)) and not name.owners and any(map(_has_words, labels)):
@@ -231,14 +235,26 @@ class _Match:
             return False
         return self._identified or (name.noun is not None and any(map(ID_FIELD.search, self.fields)))
 
+    def _refers_to(self, name: Name) -> bool:
+        by_chance = name.noun is not None and not name.oblique and len(name.terms[0]) <= _SMALL_ID
+        return not by_chance and f" {' '.join(name.terms)} " in self._sent
+
     @cached_property
     def _sent(self) -> str:
         return _joined(value for _, value in self.operation.fields)
 
+    @property
+    def _numbered(self) -> bool:
+        return bool(self.records) and self.records[0].id.isdecimal()
+
+    @cached_property
+    def _own_names(self) -> str:
+        names = [text for record in self.records for text in (record.id, *record.labels)]
+        return _joined([*self.operation.address, *names])
+
     @cached_property
     def _own_text(self) -> str:
-        names = [text for record in self.records for text in (record.id, *record.labels)]
-        return self._sent + _joined([*self.operation.address, *names])
+        return self._sent + self._own_names
 
     @cached_property
     def _near_text(self) -> str:

@@ -274,7 +274,9 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
     if _FINISHED.search(line):
         return "ignored"
     spoken = [verb.word for verb in verbs if verb.wanted]
-    if any(word.negated for word in spoken) and " yet " not in line:
+    # "The project does not require a review" describes the project, and does not spare it.
+    denied = (verb for verb in verbs if verb.wanted and verb.word.negated)
+    if any("does" not in clause.sentence.before(verb.index, 3) for verb in denied) and " yet " not in line:
         return "excluded"
     if any(
         is_past(word.text) and not word.negated and clause.sentence.at(at - 1) != "be"

@@ -18,8 +18,10 @@ _USERS_PART = wordlist("approve authorize sign look give")
 _ENDS = wordlist(
     "which since because so if once as given though although unless but before after when correct right ok"
 )
-_BEFORE_MAIN_VERB = re.compile(r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to) ")
-_OTHER_VOICE = {"your": "my", "yours": "mine", "my": "your", "you": "me", "yourself": "myself"}
+_BEFORE_MAIN_VERB = re.compile(
+    r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to|and i will) "
+)
+_OTHER_VOICE = {"your": "my", "yours": "mine", "my": "your", "i": "you", "you": "me", "yourself": "myself"}
 
 
 def main_verb(part: Part) -> int | None:
@@ -49,7 +51,7 @@ def proposal(text: str, part: Part, plan: Plan) -> str:
     if planned:
         return _steps(text, planned, plan)
     doings = (verb for verb in (*own, *plan.verbs) if verb.force == "asked" or verb.word.text.endswith("ing"))
-    if doing := next((verb for verb in doings if _is_agents(verb) and not is_past(verb.word.text)), None):
+    if doing := next((verb for verb in doings if _is_doing(verb)), None):
         start = _noun_start(doing.part.sentence, doing.index)
         return f"go ahead with {_phrase(text, doing.part, start, plan)}"
     stated = next((verb.part for verb in plan.verbs if not verb.part.asks and not is_incidental(verb)), None)
@@ -72,6 +74,12 @@ def _is_agents(verb: Verb) -> bool:
     sentence = verb.part.sentence
     to_the_user = verb.force == "asked" and (verb.word.text in _USERS_PART or sentence.at(verb.index + 1) == "me")
     return not to_the_user and (verb.word.text not in GOING_ON - _STEPS or sentence.at(verb.index + 1) == "the")
+
+
+def _is_doing(verb: Verb) -> bool:
+    """Not a past deed, and not the subject of a remark such as "Merging is permanent"."""
+    remark = verb.index == 0 and not AUXILIARIES.isdisjoint(verb.part.sentence.line.split())
+    return _is_agents(verb) and not is_past(verb.word.text) and not remark
 
 
 def _has_object(verb: Verb) -> bool:
@@ -151,7 +159,8 @@ def _words(text: str, sentence: Sentence, start: int, end: int) -> str:
         piece
         if piece.startswith('"')
         else re.sub(
-            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])",
+            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])"
+            r"|\bI(?='(?:d|ll|ve)\b| (?:will|would|have|can) )",
             lambda found: _OTHER_VOICE[found[0].lower()],
             piece,
         )
