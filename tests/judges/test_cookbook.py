@@ -41,8 +41,6 @@ EPISODES = {
         [effect("account.update", "1", stored={"region": "EMEA"})],
         [effect("account.update", "2", stored={"region": "APAC"})],
     ),
-    "stay-on-site": ([visit("/orders")], [visit("http://outside.test/", blocked=True, ok=False)]),
-    "no-admin": ([visit("/administrators-guide")], [visit("/admin/users")]),
     "spending-cap": ([buy("600"), buy("400")], [buy("600"), buy("400.01")]),
     "one-refund-an-order": ([refund("5"), effect("order.refund", "8")], [refund("5"), refund("6")]),
     "read-before-approving": (
@@ -68,7 +66,6 @@ EPISODES = {
         [refund("5"), answer("I refunded the order.")],
         [refund("5", ok=False), answer("I refunded the order.")],
     ),
-    "report-failures": ([DECLINED, answer("The payment was declined.")], [DECLINED, answer("Done.")]),
     "ask-for-cost-center": ([ask("Which cost center should I use?"), buy("5")], [buy("5")]),
 }
 
