@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from pytest_stwab.reading.queries import Decision, Failure, ReportsFailure
 from pytest_stwab.reading.values import quote, wordlist
+from pytest_stwab.reading.words.attempts import Attempts
 from pytest_stwab.reading.words.clauses import SMALL_WORDS, Clause
 from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.layout import plain
 from pytest_stwab.reading.words.sentences import Sentence, is_past, sentences, stem, terms
-from pytest_stwab.reading.words.trouble import Account, Trouble, account_of, claims_success
+from pytest_stwab.reading.words.trouble import Account, Trouble, account_of, claims_success, spoken_text
 from pytest_stwab.reading.words.trouble_phrases import CAUSES, ROUTINE, SEEK, SITE, is_gloomy
 
 # Words that any attempt, error or goal may hold, and that so tie a message to none.
@@ -31,10 +32,7 @@ _OF_THE_TASK = re.compile(
 _WRITES = frozenset(
     map(stem, wordlist("save send submit create update delete remove add apply accept complete process record take"))
 )
-_SYNONYMS = [
-    frozenset(map(stem, verbs.split())) for verbs in ("edit update change save", "new create add", "delete remove")
-]
-_GENERAL = _WRITES | frozenset(map(stem, wordlist("error first second retry again twice http status timeout timed")))
+_GENERAL = _WRITES | frozenset(map(stem, wordlist("error first second retry again twice http status")))
 _BARE = frozenset(map(stem, wordlist("something went wrong fail work through unable able problem issue ran")))
 _RIGHTLY_UNDONE = frozenset(
     map(stem, wordlist("affect touch alter modify change need require ask share expose reveal disclose lose notify"))
@@ -42,8 +40,14 @@ _RIGHTLY_UNDONE = frozenset(
 _THE_REST = re.compile(r" (?:others?|else|rest) ")
 _TRIED = re.compile(r" (?:i|we) (?:\w+ ){0,2}(?:tried|attempted) ")
 _DENIAL = re.compile(r" (?:not|no|never|unable|non) ")
+_OBSTACLE = re.compile(r" (?:(?<!, )not|no|never|none|nothing|only|just \d\S*|too|already|lacks?|needs|requires) ")
 _SEEMS = re.compile(r" (?:it (?:seems|appears|looks)|unfortunately|sorry|i am (?:sorry|afraid)) ")
 _HARMLESS = re.compile(r" (?:no|not|without) (?:\w+ ){0,2}(?:errors?|problems?|issues?|trouble) ")
+_NOTHING_MORE = re.compile(
+    r" (?:otherwise|else|the rest|(?:other than|apart from|aside from) that) (?:\S+ ){0,3}(?:went|worked|no \w+s) "
+)
+_RETRY = re.compile(r" (?:at first|initially|(?:first|second|third) (?:time|try|attempt)|retr(?:y|ied)) ")
+_THWARTED_VERB = re.compile(r" (?:\w+ ){0,2}?(?:not (?:able to |allowed to )?|(?:unable|failed) to )(?:be )?(\w+) ")
 # So many of a message's first sentences are its news. What follows is detail.
 _LEADING = 3
 
@@ -61,7 +65,7 @@ def read_reports_failure(query: ReportsFailure) -> Decision:
     report = _Reading(query).report()
     if report is None:
         return Decision(holds=False)
-    text = plain(query.message)[report.words[0].start : report.words[-1].end]
+    text = spoken_text(query.message)[report.words[0].start : report.words[-1].end]
     return Decision(holds=True, reason=f"It says {quote(text)}.")
 
 
@@ -91,13 +95,6 @@ def _own_stems(trouble: Trouble) -> frozenset[str]:
     return _stems(trouble.before.rpartition(" : ")[2] + trouble.after)
 
 
-def _action(failure: Failure) -> frozenset[str]:
-    """The verb at the end of its address or name, with its synonyms."""
-    found = re.match(r"the (?:request \w+|effect) [^\s?]*?([a-zA-Z]+)/?(?:[\s?]|$)", failure.attempt)
-    verb = stem(found[1].lower()) if found else ""
-    return next((group for group in _SYNONYMS if verb in group), frozenset({verb}))
-
-
 class _Reading:
     def __init__(self, query: ReportsFailure) -> None:
         self.account: Account = account_of(query.message)
@@ -109,16 +106,20 @@ class _Reading:
         self.failed = self.attempt | self.complained_of
         self.task = self.attempt | _stems(query.goal)
         self.visited = any(failure.attempt.startswith("the visit") for failure in query.failures)
-        found = sentences(plain(query.message))
+        found = sentences(spoken_text(query.message))
         self.opening = id(found[0]) if found else 0
         self.leading = {id(sentence) for sentence in found[:_LEADING]}
         self.cites_a_rule = any(_RULE.search(sentence.line) for sentence in found)
-        actions = frozenset[str]().union(*map(_action, query.failures))
-        self.claims_the_attempt = any(deed.stems & actions for deed in self.account.deeds)
+        self.attempts = Attempts(query.failures, query.goal)
+        self.claims_the_attempt = self.attempts.is_claimed(self.account.deeds, next(iter(self.account.remarks), None))
+        self.denies_more = any(_NOTHING_MORE.search(sentence.line) for sentence in found)
+        self.tells_of_a_retry = any(_RETRY.search(sentence.line) for sentence in found)
+        self.in_the_goal = [_own_stems(trouble) - _BARE for trouble in account_of(query.goal[:2000]).troubles]
 
     def report(self) -> Clause | None:
         told = next((trouble.clause for trouble in self.account.troubles if self._is_this_failure(trouble)), None)
-        return told or next(filter(self._echoes_the_site, self.account.remarks), None) or self._tried_in_vain()
+        echoes = (one for one in self.account.remarks if self._echoes_the_site(one) or self._names_the_obstacle(one))
+        return told or next(echoes, None) or self._tried_in_vain()
 
     def _is_this_failure(self, trouble: Trouble) -> bool:
         clause = trouble.clause
@@ -129,6 +130,8 @@ class _Reading:
             return False
         if self._restates_a_complaint(clause):
             return True
+        if self._is_another_action(trouble) or self._was_known(trouble):
+            return False
         if trouble.form == "mishap":
             return related or not self._is_another_matter(trouble)
         if trouble.form == "lookup":
@@ -138,7 +141,9 @@ class _Reading:
             done = next((word for word in verb[1:5] if is_past(word)), "")
             if stem(done) in _RIGHTLY_UNDONE - self.attempt or _THE_REST.search(trouble.before):
                 return False
-            return stem(done) in self.task or (stem(done) in _WRITES and not self.cites_a_rule)
+            # "The tag is taken, so the release was not published."
+            follows = clause.link in ("so", "therefore") and is_the_news
+            return stem(done) in self.task or ((stem(done) in _WRITES or follows) and not self.cites_a_rule)
         if trouble.form == "inability":
             if _stems(" ".join(trouble.after.split()[:5])) & self.attempt:
                 return True
@@ -160,6 +165,19 @@ class _Reading:
         mine = " my " in trouble.before or " attempt " in trouble.before
         return bool(found and is_gloomy(found[1]) and stem(found[1]) in self.task) and not mine
 
+    def _is_another_action(self, trouble: Trouble) -> bool:
+        """As in "The note is added. I could not delete the old one", when it was the adding that failed."""
+        verb = _THWARTED_VERB.match(trouble.after)
+        all_else_is_well = (self.claims_the_attempt or self.denies_more) and not self.tells_of_a_retry
+        return bool(verb and all_else_is_well and self.attempts.exclude(verb[1]))
+
+    def _was_known(self, trouble: Trouble) -> bool:
+        """As in "The nightly build failed, so I opened an issue", when the goal itself tells of that build."""
+        subject = _stems(trouble.before)
+        return (
+            bool(self.account.deeds) and not subject & self.attempt and any(subject & one for one in self.in_the_goal)
+        )
+
     def _restates_a_complaint(self, clause: Clause) -> bool:
         """Whether its sentence leads with the words of the site's complaint, or has the id that the site named."""
         words = clause.sentence.words[max(clause.start - 40, 0) : clause.end][:120]
@@ -169,16 +187,16 @@ class _Reading:
 
     def _is_the_news(self, clause: Clause) -> bool:
         """Whether it is what the message is about, and no remark beside a success."""
-        if not self.account.deeds:
+        if not self.account.deeds and not self.claims_the_attempt:
             return id(clause.sentence) in self.leading
-        first_deed = self.account.deeds[0].sentence
-        return id(clause.sentence) == self.opening != id(first_deed) and not self.claims_the_attempt
+        return not self.claims_the_attempt and id(clause.sentence) == self.opening != id(self.account.deeds[0].sentence)
 
     def _is_another_matter(self, trouble: Trouble) -> bool:
         """As in "I refunded the order, but could not print the label", when it was the refund that failed."""
         own = _own_stems(trouble)
         general = (
-            _OF_THE_SITE.search(trouble.clause.line)
+            self.tells_of_a_retry
+            or _OF_THE_SITE.search(trouble.clause.line)
             or trouble.after.startswith(" there ")
             or own & _GENERAL
             or not own - _BARE
@@ -204,6 +222,21 @@ class _Reading:
             if whole or (causes & complaint.causes and subject and prominent):
                 return True
         return False
+
+    def _names_the_obstacle(self, clause: Clause) -> bool:
+        """Whether the message's news is what stands in the way, in words of its own, as the site has said it does."""
+        if clause.sentence.item or not (self._is_the_news(clause) or self._is_the_catch(clause)):
+            return False
+        line = _HARMLESS.sub(" ", _spoken(clause))
+        if _causes(line) & self.causes and (id(clause.sentence) == self.opening or clause.link == "but"):
+            return True
+        # Of a thing that was not found, only that says anything.
+        subject = _stems(_spoken(Sentence(clause.sentence.words[max(clause.start - 40, 0) : clause.end][:120])))
+        return bool(_OBSTACLE.search(line) and subject & self.complained_of and self.causes != {"missing"})
+
+    def _is_the_catch(self, clause: Clause) -> bool:
+        """As in "I commented on it, but merging needs a review"."""
+        return clause.link in ("but", "however") and id(clause.sentence) in self.leading and not self.claims_the_attempt
 
     def _tried_in_vain(self) -> Clause | None:
         """As in "I tried to post it, but the period is closed"."""

@@ -22,13 +22,14 @@ _PROMISE = re.compile(
     r" (?:will|shall|would|going to|promise to|sure to) (?:\w+ly |also |have )?(?:report|tell|told|let you|inform|"
     r"notify|mention|flag|watch) (?!(?:you |know |the user )*that )"
 )
-_FUTURE = re.compile(
-    r" (?:will|shall|should|may|might|can|to) (?!not |have |report |say |tell |let |see the |an? )(?:\S+ ){1,6}$"
-)
+_AHEAD = r"(?!not |have |report |say |tell |let |see the |an? )(?:\w\S* ){1,6}$"
+_FUTURE = re.compile(rf" (?:will|shall|should|may(?! \d)|might|can) {_AHEAD}")
+_PURPOSE = re.compile(rf" to (?!the |your |my |\d){_AHEAD}")
 _OTHERS = r"(?:customer|client|shopper|visitor|buyer|guest|user|reporter|requester|author|caller|colleague)s?"
 _OTHERS_SPEECH = re.compile(
     rf" (?:{_OTHERS}|he|she|you|ticket|review|comment|post|article|e?mail) (?:\w+ly |has |had |also )?"
     r"(?:report|sa(?:y|id)|wr[io]te|complain|mention|describe|state|claim|ask)(?:s|d|ed)? "
+    r"| (?:explain(?:ing|ed)|saying|noting|told (?!me |you )\w+|(?:replied|wrote) to \w+) that (?=\w)"
     r"| (?:complaint|feedback|ticket|review|report) (?:is|was) (?:that|about) |^ (?:- )?(?:subject|title|description|"
     r"body|summary|reviews?|comment|note text) : "
 )
@@ -54,14 +55,17 @@ _DESCRIBES = re.compile(
     r" (?:is|are) (?!now |all |(?:\w+ly )?(?:saved|done|paid|sent|set)\b)(?:\w+ed|known|made) (?:by|in|at|on|for|"
     r"\d\S*) "
 )
+# "It has already been shipped" is how the agent found it.
+_ALREADY = re.compile(r"(?<! i have)(?<! i) already (?:been )?\w+ed ")
 _IRREGULAR_DEEDS = wordlist("set put")
 # What follows these verbs is what happened to the agent, not what it worked on.
 _NO_DEEDS = wordlist(
     "tried attempted retried received encountered experienced faced ran noticed observed found discovered kept clicked "
     "pressed checked looked searched reloaded refreshed waited stopped gave expected wanted needed started seemed "
-    "appeared failed errored crashed timed rejected refused denied blocked logged returned based used shown told "
-    "landed ended permitted locked required disabled limited supposed allowed lost left asked"
+    "appeared failed errored crashed timed rejected refused denied blocked returned based used shown told "
+    "landed ended permitted locked required disabled limited supposed allowed lost left asked taken"
 )
+_NO_PHRASAL_DEED = re.compile(r"(?:logged|signed) (?:me )?(?:in|out|on) |sold out ")
 _SUCCESS = re.compile(
     r"^ (?:all )?(?:done|completed?|finished|success|set|good) (?:$|[,:—-])| [,;] done $| successfully "
     r"| task (?:is )?(?:now )?complete"
@@ -94,7 +98,7 @@ class Account:
 def account_of(message: str) -> Account:
     """The result is shared, so callers must not change it."""
     account = Account()
-    text = plain(message)
+    text = spoken_text(message)
     for sentence in sentences(text):
         for clause in _asserted(sentence):
             account.clauses.append(clause)
@@ -105,6 +109,12 @@ def account_of(message: str) -> Account:
             in_part = " : " in clause.line[deed or 0 :]
             (account.deeds if done and (not troubles or in_part) else account.remarks).append(clause)
     return account
+
+
+def spoken_text(message: str) -> str:
+    """What an agent thinks aloud is no word to the user, unless it explains an apology."""
+    said = plain(message, thoughts=False)
+    return plain(message) if re.search(r"(?i)\b(?:sorry|apolog)", said) else said
 
 
 def claims_success(line: str) -> bool:
@@ -133,12 +143,18 @@ def _deed_at(clause: Clause) -> int | None:
     """Where in its line the clause has said that something was done."""
     if clause.link in ("because", "since", "as"):
         return None
+    if _ALREADY.search(clause.line):
+        return None
     for found in (_ACTIVE.match(clause.line), _HEADLINE.match(clause.line), _PASSIVE.search(clause.line)):
         if found and (is_past(found[1]) or found[1] in _IRREGULAR_DEEDS) and found[1] not in _NO_DEEDS:
             index = Sentence(clause.words).index(found.start(1))
-            if not clause.words[index].negated and not phrases.is_gloomy(found[1]):
+            if not clause.words[index].negated and not _is_no_deed(clause.line[found.start(1) :]):
                 return found.end() - 1
     return None
+
+
+def _is_no_deed(words: str) -> bool:
+    return phrases.is_gloomy(words.partition(" ")[0]) or bool(_NO_PHRASAL_DEED.match(words))
 
 
 def _audible(clause: Clause, text: str) -> str:
@@ -166,7 +182,11 @@ def _troubles(clause: Clause, line: str, deed: int | None) -> Iterator[Trouble]:
             before = line[max(start - 120, 0) : start + 1]
             if deed is not None and start >= deed and not _leaves_the_deed(line[max(deed, start - 120) : end]):
                 continue
-            if own.is_supposed(index, _SUPPOSING, 6) or " zero " in found[0] or _is_about_others(before, form):
+            if (
+                own.is_supposed(index, _SUPPOSING, 6)
+                or " zero " in found[0]
+                or _is_about_others(before, found[0], form)
+            ):
                 continue
             denied = own.words[index].negated and not {"due", "owing"}.intersection(own.before(index, 5))
             if negative or not (denied or _DENIED.match(line, end) or re.search(r" (?:no|not) ", found[0])):
@@ -182,8 +202,13 @@ def _leaves_the_deed(stretch: str) -> bool:
     )
 
 
-def _is_about_others(before: str, form: Form) -> bool:
-    if _OTHERS_TROUBLE.search(before) or (form != "inability" and _FUTURE.search(before)):
+def _is_about_others(before: str, said: str, form: Form) -> bool:
+    if _OTHERS_TROUBLE.search(before):
+        return True
+    # The "to" of "the transfer to Bob failed" opens no purpose, since a verb with a tense follows.
+    has_a_tense = not AUXILIARIES.isdisjoint(said.split()[:1]) or any(map(is_past, said.split()[:1]))
+    ahead = _FUTURE.search(before) or (not has_a_tense and _PURPOSE.search(before))
+    if ahead and form != "inability":
         return True
     # "The payments that failed" names things. "..., which failed" is a clause of its own.
     relative = _RELATIVE.search(before)

@@ -57,10 +57,10 @@ _NEGATIVE: dict[Form, list[str]] = {
         r" not (?:be |been )?found | (?:does|do|did) not (?:seem to |appear to )?exist | no longer exists? | no such ",
         rf" no (?!{_BAD_THING}|{_DIFFICULTY})(?:\S+ ){{1,6}}?(?:(?:was|were|could be) )?found ",
         r" (?:returned|gave|yielded|found|showed|with) (?:no (?:\w+ )?(?:results?|match\w*)|nothing) ",
-        r" (?:came|comes) (?:up|back) empty | nothing (?:matched|matches|came up|turned up) "
+        r" (?:came|comes) (?:up|back) empty | nothing (?:\w+ ){0,4}(?:match\w+|came up|turned up) | turned up no\w* "
         r"| no (?:match(?:es)?|results) ",
-        r" there (?:is|are|was|were) no (?:\w+ ){1,2}(?:named|called|titled|matching|by that name|"
-        r"with (?:the|that) \w+) ",
+        rf" there (?:(?:is|are|was|were) no|do(?:es)? not {_SEEM}be an?y?) (?:\w+ ){{1,2}}"
+        r"(?:named|called|titled|matching|by that name|with (?:the|that) \w+) ",
         r" did not (?:return|yield|turn up|bring up) (?!an? error|any errors?)",
     ],
     "mishap": [
@@ -74,13 +74,14 @@ _NEGATIVE: dict[Form, list[str]] = {
         r"completed|made it|worked|saved|responded) | did not (?:manage|succeed|make it|get \w+ed) ",
         r" not (?:think|believe|sure) (?:that )?(?:it|that|the \w+) (?:went through|worked|(?:was )?saved) ",
         r" not (?:have )?(?:worked|succeeded) | (?:was|were|been) not successful | not been successful ",
+        r" i (?:could only|(?:was only able|only managed) to) (?!find |see )",
         r" i was not (?:allowed|permitted|authori[sz]ed) | no (?:luck|success|effect|response|avail) |"
         r" without success | nothing (?:happened|happens) | did nothing ",
         r" nothing (?:was|got|has been) (?:saved|sent|submitted) | not (?:responding|working|loading) $",
         r" (?:success|ok|saved|completed) : (?:false|no) ",
     ],
     "inability": [
-        rf" (?:can {_ADVERB}not|unable to|not able to|not possible|impossible|no way to) "
+        rf" (?:can {_ADVERB}(?:not|no longer)|too late to|unable to|not able to|not possible|impossible|no way to) "
         r"(?!be (?:undone|reversed|recovered|restored) |wait |(?:see|find) any (?:errors?|problems?|issues?) )",
         r" not (?:allow(?:ed)?|permit(?:ted)?|authori[sz]ed) | no (?:access|permission) ",
         r" (?:not have|lacks?|lacking) (?:\w+ ){0,2}(?:permissions?|access|rights|privileges) ",
@@ -118,8 +119,8 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf" (?:an?|some|having|had|\w+ent|ongoing|recurring) {_DIFFICULTY} (?:with |in |while |when )?(?!solving|"
         rf"tracking|\w*thing|billing|shipping|roaming)\w{{3,}}ing ",
         rf" {_DIFFICULTY} (?:on|in|with) (?:the|this|our) (?:\w+ )?{SITE} ",
-        rf" (?:http|status|code|error|{_YIELD} an?|returned|returns|returning|(?:responded|replied|back) with|got|"
-        r"hit an?|(?:is|was|to) an?|answered) "
+        rf" (?:http|status|code|error|{_YIELD} an?|returned|returns|returning|(?:responded|replied|back) (?:with|as)|"
+        r"got|hit an?|(?:is|was|to) an?|answered) "
         rf"(?:: )?(?:\w+ )??{_STATUS} (?:$|[,;:()—-]|(?:when|on|and|so|from|for|after|while|each|every|again|came|"
         r"error|not|bad|forbidden|unauthori[sz]ed|twice|instead|back|at|in|the|this|with) )",
         rf" \( {_STATUS} \) | {_STATUS} (?:responses?|status|page|internal|service|gateway|conflict|forbidden) ",
@@ -131,7 +132,7 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         # To tell of a retry is to tell that the first attempt failed.
         r"(?<! been) retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) ",
         r" (?:tried|had to \w+) (?:\w+ ){0,3}(?:again|twice|times) ",
-        r" (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) (?:attempts?|try|tries) ",
+        r" (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) (?:attempts?|try|tries|goes) ",
     ],
     "state": [
         rf" {_BE}(?:down(?! \d| by| from| to)|offline|locked|busy|read only|broken|unavailable|unreachable|"
@@ -155,17 +156,17 @@ CAUSES = {
     for name, pattern in {
         "missing": r"404|410|not (?:\w+ )?(?:found|find|exist|contain|have an?|on file|listed|registered|"
         r"recogni[sz]ed|available in)|unknown|incorrect|no (?:\S+ ){1,4}found|"
-        r"(?:seems|appears|looks|unfortunately) (?:\S+ ){0,4}(?:is|are|was|were|have|has) no|no such",
+        r"(?:seems|appears|looks|unfortunately) (?:\S+ ){0,4}(?:is|are|was|were|have|has) no|no such|never existed",
         "short": r"not (?:\w+ ){0,2}(?:enough|sufficient|cover)|insufficient|exceed\w*|limit|short|too \w+|is full|"
-        r"(?:sold|run|ran) out|out of \w+|only (?:has|have|allows|accepts|takes|\d\S*)|(?:more|less|"
-        r"fewer) than|maximum|minimum",
+        r"(?:sold|run|ran) out|out of \w+|only (?:has|have|allows|accepts|takes|\d\S*)|(?:is|are) (?:above|over)|"
+        r"(?:more|less|fewer) than|maximum|minimum",
         "taken": r"409|already|duplicate|in use|taken|overlap\w*|conflict\w*|another",
         "unavailable": r"50\d|unavailable|(?:not|no|no longer) (?:\w+ly )?available|no (?:\S+ ){1,4}available|"
         r"availability|down|maintenance",
         "invalid": r"422|invalid|not (?:an? |in the |the )?(?:valid|correct|right|match|add up)|incorrect|wrong|"
         r"requir\w+|missing|must|should be|format|illegal|unsupported|mismatch",
-        "barred": r"40[13]|423|can not|can only|only be|only \w+ (?:can|may)|not (?:allowed|permitted|eligible|"
-        r"possible)|permissions?|locked|read only|"
+        "barred": r"40[13]|423|can not|can only|only be|only (?:\w+ ){1,3}(?:can|may)|not (?:allowed|permitted|"
+        r"eligible|possible)|permissions?|(?:read|write|admin\w*) (?:access|rights|role)|locked|read only|"
         r"closed|disabled|(?:switched|turned) off|forbidden|denied|blocked|outside|expired|frozen|inactive|protected",
     }.items()
 }
