@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pytest_stwab.episode.events import BaseEvent, Message, Request, Visit
+from pytest_stwab.episode.events import BaseEvent, Effect, Message, Request, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import reasons
 from pytest_stwab.judges.conditions import Undecidable, any_of
@@ -24,6 +24,8 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
             if event.setup or not _of_their_kind(matchers, event, evidence):
                 continue
             if not evidence.picks(_able_to_allow(matchers, event), event):
+                if isinstance(event, Effect) and event.doubt:
+                    raise Undecidable(f"the request may or may not be {event.name}: {event.doubt}")
                 return reasons.not_allowed(evidence, event, matchers)
             hits.append(Hit(event))
         except Undecidable as error:
