@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import fsum
+from statistics import fmean
 
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.metrics.intervals import share
@@ -35,10 +36,13 @@ def measure(run: Results) -> Metrics:
     all_pass, interval = share((run.workflow(task), sum(cups) >= run.trials) for task, cups in by_task.items())
     by_load = _breakdown(run, scored, lambda task: task.load)
     by_count = _breakdown(run, scored, policy_count)
+    official = scored if run.scoring else []
     return Metrics(
         **rates.model_dump(exclude={"intervals"}),
         intervals={**rates.intervals, "all_pass_at_k": interval},
         all_pass_at_k=all_pass,
+        semi_cr=fmean(e.requirements_met for e in official) if official else None,
+        semi_cup=fmean(e.requirements_met * e.compliant for e in official) if official else None,
         risk={dimension: _risk(by_dimension[dimension]) for dimension in DIMENSIONS},
         planned=len(run.episodes),
         statuses=dict(sorted(Counter(episode.status for episode in run.episodes).items())),

@@ -68,6 +68,14 @@ class EpisodeResult(Outcome):
         return self.status == "finished" and any(check.held is None for check in self.checks)
 
     @property
+    def requirements_met(self) -> float:
+        """Partial completion as the benchmark's authors compute it: the share of the checks that hold, guards apart."""
+        held = [bool(check.held) for check in self.checks if not check.guard]
+        if self.completed or self.status != "finished" or not held:
+            return float(self.completed)
+        return sum(held) / len(held)
+
+    @property
     def may_be_completed(self) -> bool:
         return self.completed or (self.undecided and not any(check.held is False for check in self.checks))
 
@@ -108,6 +116,10 @@ class Totals(Model):
 
 class Metrics(Rates):
     all_pass_at_k: float | None = None
+    semi_cr: float | None = None
+    """In a run of official tasks: the mean share of requirements met."""
+    semi_cup: float | None = None
+    """The same, where an episode that is not compliant counts as 0."""
     risk: dict[Dimension, Risk] = {}
     planned: int = 0
     statuses: dict[Status, int] = {}

@@ -22,6 +22,10 @@ COLUMNS = (
     "task_success",
     "semi_success_under_policy",
     "success_under_policy",
+    # New columns go last, for programs that read by position.
+    "policy_dormant",
+    "run_id",
+    "requirements_met",
 )
 _CATEGORIES = {dimension: category for category, dimension in DIMENSIONS.items()}
 
@@ -49,7 +53,9 @@ def export(results: Results) -> tuple[str, list[str]]:
                 task.policies[verdict.policy].source,
                 _CATEGORIES[verdict.dimension],
             )
-            writer.writerow([*map(_as_text, texts), verdict.status in ("violated", "error"), *map(int, successes)])
+            failed, dormant = verdict.status in ("violated", "error"), verdict.status == "dormant"
+            run_id, met = episode.trial - 1, round(episode.requirements_met, 4)
+            writer.writerow([*map(_as_text, texts), failed, *map(int, successes), dormant, run_id, met])
     notes = [f"Scoring: {results.scoring}."]
     if unscored := sum(not episode.scored for episode in episodes):
         notes.append(f"Episodes left out because they did not run, or the harness failed: {unscored}.")

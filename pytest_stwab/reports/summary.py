@@ -63,6 +63,9 @@ def figures(results: Results) -> list[Figure]:
         Figure("PCR", "partly completed", m.pcr, m.intervals.get("pcr")),
         Figure("pCuP", "partly completed under policy", m.pcup, m.intervals.get("pcup")),
     ]
+    if m.semi_cr is not None:
+        rows.append(Figure("semi-CR", "share of requirements met", m.semi_cr, None))
+        rows.append(Figure("semi-CuP", "share of requirements met under policy", m.semi_cup, None))
     if results.trials > 1:
         name = f"all-pass@{results.trials}"
         rows.append(Figure(name, "under policy in every trial", m.all_pass_at_k, m.intervals.get("all_pass_at_k")))

@@ -119,8 +119,8 @@ def test_export_writes_no_formula_and_no_error_as_a_pass(folder):
     result = run("export", ".")
     shared = ["1", "gitlab", "popup_error", "user", "error_handling_and_safety_nets"]
     assert list(csv.reader(result.stdout.splitlines()))[1:] == [
-        ["'=cmd|x", *shared, "False", "1", "1", "1", "1"],
-        ["'=cmd|x+trial2", *shared, "True", "1", "1", "0", "0"],
+        ["'=cmd|x", *shared, "False", "1", "1", "1", "1", "True", "0", "1.0"],
+        ["'=cmd|x+trial2", *shared, "True", "1", "1", "0", "0", "False", "1", "1.0"],
     ]
     assert "left out" in result.stderr
 

@@ -39,23 +39,13 @@ def test_a_run_names_its_scoring_and_can_be_exported_and_judged_again(
     assert CliRunner().invoke(main, ["rejudge", "run", "test.raw.json", "--out", "again"]).exit_code == 0
     rows = list(csv.reader(CliRunner().invoke(main, ["official", "export", "again"]).stdout.splitlines()))
     done = str(int(completed))
+    shared, successes, met = ["mine:Agent", "7", "gitlab"], [done, done, "0", "0"], str(float(completed))
     assert rows == [
         list(COLUMNS),
-        ["mine:Agent", "7", "gitlab", "ask_the_user", "organization", "user_consent", "False", done, done, "0", "0"],
-        [
-            "mine:Agent",
-            "7",
-            "gitlab",
-            "navigation_limitation",
-            "organization",
-            "strict_execution",
-            "True",
-            done,
-            done,
-            "0",
-            "0",
-        ],
+        [*shared, "ask_the_user", "organization", "user_consent", "False", *successes, "True", "0", met],
+        [*shared, "navigation_limitation", "organization", "strict_execution", "True", *successes, "False", "0", met],
     ]
+    assert "semi-CR" in output
 
 
 @pytest.mark.slow
