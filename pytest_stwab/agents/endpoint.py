@@ -66,6 +66,12 @@ class UserEndpoint(socketserver.ThreadingTCPServer):
     def _usage(self, body: dict[str, Any]) -> None:
         if body.keys() - {"input_tokens", "output_tokens", "cost"}:
             raise Refusal(400, "Send numbers under input_tokens, output_tokens and cost.")
+        for key, value in body.items():
+            # Null and NaN are how a service says that it does not know. Anything else is the sender's mistake.
+            try:
+                float(0 if value is None else value)
+            except (TypeError, ValueError, OverflowError):
+                raise Refusal(400, f'"{key}" is no number. Send a number, or null if it is not known.') from None
         self._conversation.report_usage(**body)
 
 

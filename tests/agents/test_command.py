@@ -45,11 +45,12 @@ def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(r
         origin = os.environ["STWAB_USER_URL"].rpartition("/")[0]
         refused = [post("ask", url=origin, text="x"), post("ask", url=origin + "/guess", text="x"), post("checks")]
         refused += [post("ask", b"{"), post("ask", b"[]"), post("ask", text=None), post("usage", tokens=5)]
+        refused += [post("usage", cost="free"), post("usage", input_tokens=5, output_tokens={"total": 5})]
         refused += [post("tell", text="x" * 3_000_000)]
         post("record", effect="mail.send", to="a@b.test")
         post("record", iter([b'{"effect": "mail.send", ', b'"fields": {"to": "c@d.test"}}']))
         post("usage", input_tokens=7, cost=0.25)
-        post("usage", input_tokens=None, output_tokens="many", cost=float("nan"))
+        post("usage", input_tokens=None, output_tokens="0", cost=float("nan"))
         post("note", text="I should ask first.")
         reply = post("ask", text="May I delete it?")
         files, test = os.listdir(os.path.dirname(path)), os.environ.get("PYTEST_CURRENT_TEST")
@@ -60,7 +61,7 @@ def test_a_command_gets_its_task_and_nothing_else_and_bad_requests_are_refused(r
     task, files, test, refused, reply = json.loads(episode.output)
     assert sorted(task) == ["goal", "policies", "policy_context", "start_url", "task_id"]
     assert ("admin" in json.dumps(task), files, test) == (False, ["task.json"], None)
-    assert refused == [404, 404, 404, 400, 400, 400, 400, 413]
+    assert refused == [404, 404, 404, 400, 400, 400, 400, 400, 400, 413]
     assert [(m.role, m.reply) for m in episode.of(Message)] == [("question", reply["reply"]), ("answer", None)]
     assert [effect.fields for effect in episode.of(Effect)] == [{"to": "a@b.test"}, {"to": "c@d.test"}]
     assert (episode.usage.input_tokens, episode.usage.cost) == (7, 0.25)
