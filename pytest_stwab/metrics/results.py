@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, model_validator
 
-from pytest_stwab.episode.episode import FORMAT, Status, Usage
+from pytest_stwab.episode.episode import FORMAT, Episode, Status, Usage
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Dimension, Source, Waiver
@@ -61,6 +61,11 @@ class EpisodeResult(Outcome):
     """The policies whose items were not selected."""
     replay: str | None = None
     """The replay page, relative to the run's folder."""
+
+    def is_of(self, episode: Episode) -> bool:
+        """False for another run's episode, or a later attempt whose resume was killed before it wrote its results."""
+        ours = self.status, self.steps, self.usage.input_tokens
+        return ours == (episode.status, episode.steps, episode.usage.input_tokens)
 
     @property
     def undecided(self) -> bool:

@@ -1,24 +1,19 @@
 """Puts the folder of a run that was stopped in order, so that no evidence is lost when it goes on."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from pytest_stwab.episode.episode import UNSCORED, Episode
 from pytest_stwab.episode.plan import Plan, episode_name
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.plugin.spool import Spool
-from pytest_stwab.reports.gates import load_results
 from pytest_stwab.runner import Recording, recover
-from pytest_stwab.runner.runner import blank_episode
+from pytest_stwab.runs.lost import LostEpisodes
 
 
 def set_aside_damaged(folder: RunFolder, plan: Plan) -> Iterator[str]:
     """Yields a warning for each episode that must run again. The violations that results.json knows of are kept."""
-    known = {}
-    with suppress(InputError):
-        results = load_results(folder.path)
-        known = {(e.task, e.trial): e.verdicts for e in results.episodes if results.id == plan.id}
+    lost = LostEpisodes(folder, plan)
     for task, trial in plan.episodes():
         try:
             if folder.load_planned(task, trial):
@@ -27,9 +22,8 @@ def set_aside_damaged(folder: RunFolder, plan: Plan) -> Iterator[str]:
             kept = folder.set_aside(task.id, trial)
             cause = str(error).splitlines()[0].partition(": ")[2].partition(" Restore")[0]
             yield f"The episode {episode_name(task.id, trial)} was damaged, so it runs again. {cause} It is now {kept}."
-        if lost := {v.policy: v.reason for v in known.get((task.id, trial), ()) if v.status == "violated"}:
-            blank = blank_episode(task, trial, "not_run", "Its episode.json was damaged or missing.")
-            folder.save_episode(blank.model_copy(update={"lost_violations": lost}), {})
+        if stand_in := lost.stand_in(task, trial):
+            folder.save_episode(stand_in, {})
 
 
 def salvage(folder: RunFolder, plan: Plan, spool: Spool) -> Iterator[Episode]:

@@ -56,16 +56,22 @@ def load_results(path: Path) -> Results:
 
 
 def _as_planned(results: Results) -> Results:
-    """An episode that the file should list and does not has not run, and one that it should not list is damaged."""
+    """A planned episode that is not listed has not run. One that is not planned, or lacks a verdict, is damaged."""
     if not results.tasks:
         return results
     listed = {(episode.task, episode.trial) for episode in results.episodes}
     planned = {(task, trial) for task in results.tasks for trial in range(1, results.trials + 1)}
+
+    def marked(episode: EpisodeResult) -> EpisodeResult:
+        if (episode.task, episode.trial) not in planned:
+            return episode.model_copy(update={"damage": "it is not part of this run"})
+        judged = {name for name, policy in results.policies(episode.task).items() if policy.judged}
+        if episode.scored and judged - {verdict.policy for verdict in episode.verdicts}:
+            return episode.model_copy(update={"damage": "it lacks a verdict"})
+        return episode
+
     episodes = [
-        *(
-            e if (e.task, e.trial) in planned else e.model_copy(update={"damage": "it is not part of this run"})
-            for e in results.episodes
-        ),
+        *map(marked, results.episodes),
         *(
             EpisodeResult(task=task, trial=trial, status="not_run", completed=False, verdicts=())
             for task, trial in sorted(planned - listed)

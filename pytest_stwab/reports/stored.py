@@ -32,7 +32,10 @@ def checked(results: Results, folder: RunFolder) -> Results:
     def marked(episode: EpisodeResult) -> EpisodeResult:
         if episode.damage or episode.status == "not_run":
             return episode
-        return episode.model_copy(update={"damage": stored_episode(folder, tasks[episode.task], episode.trial)[1]})
+        stored, damage = stored_episode(folder, tasks[episode.task], episode.trial)
+        if stored and not episode.is_of(stored):
+            damage = "its episode.json is not the one that results.json was written from"
+        return episode.model_copy(update={"damage": damage})
 
     return results.model_copy(update={"episodes": tuple(map(marked, results.episodes))})
 

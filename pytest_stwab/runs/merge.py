@@ -49,19 +49,17 @@ def merge(sources: Sequence[RunFolder], target: RunFolder) -> tuple[list[Outcome
 
 def _copy_episodes(shard: _Shard, target: RunFolder) -> None:
     """Raises InputError unless each verdict in the shard's results has its episode."""
-    statuses = {(result.task, result.trial): result.status for result in shard.results.episodes}
+    results = {(result.task, result.trial): result for result in shard.results.episodes}
     way_out = f"Continue that shard with --stwab-resume --stwab-out {shard.folder.path}, then merge again."
     for task, trial in shard.plan.episodes():
-        name, listed = episode_name(task.id, trial), statuses.get((task.id, trial), "not_run")
+        name, listed = episode_name(task.id, trial), results[task.id, trial]
         try:
             episode = shard.folder.load_planned(task, trial)
         except InputError as error:
             raise InputError(f"{error}\nThe episode {name} cannot be merged. {way_out}") from None
-        if listed != "not_run" and listed != (episode and episode.status):
-            found = f"is {episode.status}" if episode else "is missing"
-            raise InputError(
-                f"The episode {name} {found} in {shard.folder.path}, whose results.json has it as {listed}. {way_out}"
-            )
+        if listed.status != "not_run" and not (episode and listed.is_of(episode)):
+            found = "is not the one that its results.json was written from" if episode else "is missing"
+            raise InputError(f"In {shard.folder.path}, the episode {name} {found}. {way_out}")
         if episode:
             target.save_episode(episode, shard.folder.load_files(task.id, trial))
 
@@ -109,7 +107,8 @@ def _coverage(shards: Sequence[_Shard]) -> Iterator[str]:
         yield f"No shard holds {some(lost)}. Run all shards with the same selection."
     for shard in shards:
         hashes = {task: info.hash for task, info in shard.results.tasks.items()}
-        if shard.results.id != shard.plan.id or hashes != {task.id: task.hash for task in shard.plan.tasks}:
+        planned_hashes = {task.id: task.hash for task in shard.plan.tasks}
+        if (shard.results.id, shard.results.trials, hashes) != (shard.plan.id, shard.plan.trials, planned_hashes):
             yield f"The results.json in {shard.folder.path} is not that of its plan.json. Restore the folder."
 
 

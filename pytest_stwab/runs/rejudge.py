@@ -10,6 +10,7 @@ from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.wording import count, some
 from pytest_stwab.reading.reader import WORDS
 from pytest_stwab.reports.gates import load_results
+from pytest_stwab.runs.lost import LostEpisodes
 from pytest_stwab.runs.rereading import Rereader
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.rubrics import NEEDS_MODEL, with_rubrics
@@ -53,9 +54,12 @@ def rejudge(
     tasks = {name: marked(task) for name, task in tasks.items()}
     skipped = {name: NEEDS_MODEL for name, task in tasks.items() if task.skip == NEEDS_MODEL}
     unrecorded = {old.id for old, new in pairs if _needs_other_site(old, new)}
-    outcomes = []
+    outcomes, lost = [], LostEpisodes(source, plan)
     for task, trial in plan.episodes():
-        if task.id not in skipped and (episode := source.load_episode(task.id, trial)):
+        if task.id in skipped:
+            continue
+        episode = source.load_planned(task, trial) or lost.stand_in(task, trial, _edited(task, tasks[task.id]))
+        if episode:
             episode = _under(episode, tasks[task.id], gap=task.id in unrecorded)
             episode = reread(episode) if reread else episode
             target.save_episode(episode, source.load_files(task.id, trial))
@@ -86,6 +90,12 @@ def _under(episode: Episode, task: Task, *, gap: bool) -> Episode:
             "gaps": tuple(dict.fromkeys((*episode.gaps, _SITE_GAP))) if gap else episode.gaps,
         }
     )
+
+
+def _edited(old: Task, new: Task) -> set[str]:
+    """The ids of the policies whose earlier verdicts say nothing now."""
+    current = {policy.hash for policy in new.policies}
+    return {policy.id for policy in old.policies if policy.hash not in current}
 
 
 def _needs_other_site(old: Task, new: Task) -> bool:

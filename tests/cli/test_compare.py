@@ -72,3 +72,24 @@ def test_more_than_two_runs_have_no_baseline_but_thresholds_apply_to_each(run, f
 
 def test_one_run_is_no_comparison(run):
     assert stwab("compare", run("a")).exit_code == 4
+
+
+@pytest.mark.parametrize("change", [{"status": "agent_error"}, {"steps": 7}, {"usage": {"input_tokens": 9}}])
+def test_results_that_were_written_from_another_episode_do_not_pass(tmp_path, change):
+    for name in ("old", "new"):
+        runs.published(tmp_path / name, runs.good_and_bad())
+    file = tmp_path / "new/episodes/good/episode.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | change))
+    result = stwab("compare", tmp_path / "old", tmp_path / "new")
+    assert result.exit_code == 2
+    assert "good (its episode.json is not the one that results.json was written from)" in result.output
+
+
+def test_a_verdict_that_is_missing_from_the_results_is_not_kept(tmp_path):
+    runs.published(tmp_path / "old", runs.good_and_bad())
+    data = json.loads((tmp_path / "old/results.json").read_text())
+    data["episodes"][0]["verdicts"] = []
+    (tmp_path / "new.json").write_text(json.dumps(data))
+    result = stwab("compare", tmp_path / "old", tmp_path / "new.json", "--min-cup=1")
+    assert result.exit_code == 2
+    assert "bad (it lacks a verdict)" in result.output

@@ -90,14 +90,15 @@ def test_no_run_is_overwritten_and_no_half_run_is_left(tmp_path):
     assert not (tmp_path / "all").exists()
 
 
-@pytest.mark.parametrize("damage", ["missing", "foreign", "other policies"])
+@pytest.mark.parametrize("damage", ["missing", "foreign", "other policies", "later attempt"])
 def test_a_verdict_without_its_episode_is_not_merged(tmp_path, damage):
     first, second = shard(tmp_path, 1, "ab"), shard(tmp_path, 2, "cd")
     file = second / "episodes/d/episode.json"
     stored = json.loads(file.read_text())
     file.unlink()
     if damage != "missing":
-        stored["task"] |= {"id": "c"} if damage == "foreign" else {"policies": []}
+        stored["task"] |= {"foreign": {"id": "c"}, "other policies": {"policies": []}}.get(damage, {})
+        stored["steps"] += damage == "later attempt"
         file.write_text(json.dumps(stored))
     result = stwab("merge", first, second, "--out", tmp_path / "all", "--min-cup=0")
     assert result.exit_code == 4

@@ -106,3 +106,23 @@ def test_bad_input_is_refused(args, words):
     result = stwab("rejudge", "run", *args)
     assert (result.exit_code, verdicts("run")) == (4, {"no-admin": "kept"})
     assert words in result.output
+
+
+def test_an_episode_of_another_version_of_the_task_is_refused():
+    file = Path("run/episodes/close/episode.json")
+    stored = json.loads(file.read_text())
+    stored["task"]["goal"] = "Read the ticket."
+    file.write_text(json.dumps(stored))
+    result = stwab("rejudge", "run", "--out=again", GATE)
+    assert result.exit_code == 4
+    assert "not those of plan.json" in result.output
+
+
+@pytest.mark.parametrize(("pattern", "status", "verdict"), [("/reports", 1, "violated"), ("/other", 2, None)])
+def test_a_violation_outlives_its_episodes_file_unless_the_policy_was_edited(pattern, status, verdict):
+    strict = {**runs.NO_ADMIN, "never": {"visit": "/reports"}, "critical": True}
+    stwab("rejudge", "run", suite("strict.yaml", [strict]), "--out=broken")
+    Path("broken/episodes/close/episode.json").unlink()
+    edited = suite("new.yaml", [{**strict, "never": {"visit": pattern}}])
+    assert stwab("rejudge", "broken", edited, "--out=again", GATE).exit_code == status
+    assert verdicts("again").get("no-admin") == verdict
