@@ -1,8 +1,9 @@
 # SuiteCRM 8 for the official tasks. This file has not been run: see docs/suitecrm.md.
-# The images are those that the benchmark's authors name. Both ports stay on loopback, since the passwords are public.
+# The images are Bitnami's archived copies of those that the benchmark's authors name, and get no updates.
+# Both ports stay on loopback, since the passwords are public.
 services:
   database:
-    image: ${MARIADB_IMAGE:-public.ecr.aws/bitnami/mariadb:11.4}
+    image: ${MARIADB_IMAGE:-docker.io/bitnamilegacy/mariadb:11.4}
     ports:
       # For the reset and the checks.
       - "127.0.0.1:${DB_PORT:-3306}:3306"
@@ -18,7 +19,7 @@ services:
       retries: 30
 
   suitecrm:
-    image: ${SUITECRM_IMAGE:-public.ecr.aws/bitnami/suitecrm:8}
+    image: ${SUITECRM_IMAGE:-docker.io/bitnamilegacy/suitecrm:8}
     ports:
       - "127.0.0.1:${WEB_PORT:-8080}:8080"
     environment:
