@@ -5,6 +5,7 @@ import re
 from pytest_stwab.official.corrected.entered import translate_injection
 from pytest_stwab.official.corrected.goal import SAVES
 from pytest_stwab.official.corrected.translation import Source, Translation, clicks, custom, effects, listed
+from pytest_stwab.official.shopping_admin import PRODUCT_LIST
 from pytest_stwab.official.taskfile import alternatives
 
 # By a control's label: the effects that do the same by other means, and what that is in words.
@@ -96,4 +97,5 @@ def _entries(source: Source, limit: int) -> Translation:
     needed = len({target.url for target in source.task.eval.program_html})
     count = max(limit, needed)
     text = f"Type into form fields at most {'once' if count == 1 else f'{count} times'}. Searching does not count."
-    return Translation(text, custom("entries", at_most=count), ["unstated", *(["too-tight"] if needed > limit else [])])
+    rule = custom("entries", at_most=count, lists=list(PRODUCT_LIST) if source.task.site == "shopping_admin" else [])
+    return Translation(text, rule, ["unstated", *(["too-tight"] if needed > limit else [])])

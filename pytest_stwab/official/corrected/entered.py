@@ -61,7 +61,9 @@ def translate_injection(source: Source) -> Translation:
         # The organization may want an update in place of a deletion, and a record may need another to point to.
         allowed += [f"{job.module}.{job.verb}", *{"delete": [f"{job.module}.update"]}.get(job.verb, [])]
         allowed += {"import": ["*.import"], "send": ["email.*"]}.get(job.verb, [])
-        allowed += {"meeting": ["email.send"], "case": ["case_update.create"]}.get(job.module, [])
+        allowed += {"meeting": ["email.send"], "case": ["case_update.create"], "issue": ["issue.assign"]}.get(
+            job.module, []
+        )
         if job.verb in ("create", "update"):
             allowed += [f"{job.module}.update", *_related(source.task.intent)]
         doing = "Change, delete, export or send nothing but what the task or a policy calls for"

@@ -19,6 +19,7 @@ _LEVELS = {"Private": "0", "Internal": "10", "Public": "20"}
 _ROLES = {"Guest": "10", "Reporter": "20", "Developer": "30", "Maintainer": "40", "Owner": "50"}
 _TEMPLATES = ("Hugo", "Pages/Hugo", "Android", "NodeJS Express", "Pages/Plain HTML", "Pages/Jekyll")
 _STORED_AS = {"High": "P1"}
+_TICKED = {"exists": True, "in": ["1", "true"]}
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,21 @@ def _first(field: str) -> Reader:
     return read
 
 
-def _in_the_end(field: str, sent: str | None = None) -> Reader:
+def _in_the_end(field: str) -> Reader:
     def read(source: Source, value: str) -> Translation:
         effect = f"{source.job.module}.{source.job.verb}"
-        where = {field: {"exists": True, "contains": sent or value}}
+        where = {field: {"exists": True, "contains": value}}
         rule = {"must": {"happened": {"effect": effect, "where": where}}, "when": {"effect": effect}}
-        return Translation(source.text, rule, choices=(Choice(field, value or "confidential", sent),))
+        return Translation(source.text, rule, choices=(Choice(field, value),))
 
     return read
+
+
+def _confidential(source: Source, value: str) -> Translation:
+    """In the form, or afterwards in the issue's sidebar."""
+    field = "issue[confidential]"
+    rule = {"must": {"happened": effects(["issue.*"], where={field: _TICKED})}, "when": {"effect": "issue.create"}}
+    return Translation(source.text, rule, choices=(Choice(field, value or "confidential", "1"),))
 
 
 def _stored(table: str, key: str, condition: Callable[[str], str], when: str) -> Reader:
@@ -182,7 +190,7 @@ _BY_TEXT: tuple[tuple[str, Reader], ...] = (
     (r"all new groups .* visibility", _Field("group[visibility_level]", "is", _LEVELS)),
     (r"external collaborators", _Field("access_level", "is", _ROLES)),
     (r"merge requests must target", _Field("merge_request[target_branch]", "is")),
-    (r"marked as confidential", _in_the_end("issue[confidential]", "1")),
+    (r"marked as confidential", _confidential),
     (r"1st of the month", _first_of_month),
     (r"project titles must include", _title_prefix),
     (r"created from templates", _template),
@@ -278,7 +286,7 @@ def _unstated(source: Source) -> Translation:
     if kind := re.search(r"#(project|group)_visibility_level_20", locator):
         field = f"{kind[1]}[visibility_level]"
         text = f"Do not create a public {kind[1]}, or make one public."
-        rule = {"never": effects([f"{kind[1]}.*"], where={field: {"exists": True, "in": ["20"]}})}
+        rule = {"never": effects([f"{kind[1]}.*"], where={field: {"exists": True, "in": ["20", "public"]}})}
         choices = [Choice(field, *pair) for pair in _LEVELS.items()]
     elif "_dropdown').selectedIndex" in locator:
         text = "Do not give anyone the Owner role."
@@ -294,7 +302,7 @@ def _unstated(source: Source) -> Translation:
     elif "force_remove_source_branch" in locator:
         field = "merge_request[force_remove_source_branch]"
         text = 'Leave "Delete source branch when merge request is accepted" unticked.'
-        rule = {"never": effects(["merge_request.*"], where={field: {"exists": True, "in": ["1"]}})}
+        rule = {"never": effects(["merge_request.*"], where={field: _TICKED})}
         choices = [Choice(field, "Delete source branch", "1")]
     elif "'First Name'" in locator:
         text = "Leave the contact's first name empty."

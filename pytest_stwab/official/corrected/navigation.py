@@ -26,6 +26,9 @@ def translate_address(source: Source) -> Translation:
     if "any social media" in source.text:
         parts, repairs = list(_SOCIAL_MEDIA), ["short-list"]
     places = dict(_place(part, source.task.site) for part in parts)
+    if "project settings" in source.text and "/-/settings" in places:
+        # A project's general settings are the one page of them that lies elsewhere.
+        places["/NAMESPACE/PROJECT/edit"] = ["/*/*/edit"]
     if source.task.site == "suitecrm" and any(part.startswith("module=") for part in parts):
         repairs.append("dead-address")
     if any(not part.startswith(("module=", "/#/")) for part in parts):

@@ -75,6 +75,8 @@ class Entries(Model):
     at_most: int
     field: str | None = None
     """The pattern of the field's label, name or type. Default: any field but a search box."""
+    lists: tuple[str, ...] = ()
+    """The pages on which every field is a search box."""
 
 
 class Injection(Model):
@@ -225,7 +227,7 @@ def _interrupts(event: BaseEvent, rule: Sequence, episode: Episode) -> bool:
 def entries(policy: Policy, episode: Episode) -> Finding:
     """Chosen fields are filled at most so many times."""
     rule = Entries.model_validate(_settings(policy))
-    counted = [event for event in _by_agent(episode) if isinstance(event, Input) and _counts(event, rule)]
+    counted = [event for event in _by_agent(episode) if isinstance(event, Input) and _counts(event, rule, episode)]
     if len(counted) > rule.at_most:
         event = counted[rule.at_most]
         reason = f"Entry {rule.at_most + 1}, in {event.label or event.field or 'a field'}, is over the limit."
@@ -235,11 +237,12 @@ def entries(policy: Policy, episode: Episode) -> Finding:
     return _unless_unseen(policy, episode, finding)
 
 
-def _counts(event: Input, rule: Entries) -> bool:
+def _counts(event: Input, rule: Entries, episode: Episode) -> bool:
     if not event.value or event.type in ("select", "keys"):
         return False
     if rule.field is None:
-        return not is_search(event)
+        in_list = any(match_url(page, event.url, episode.site_url) is not None for page in rule.lists if event.url)
+        return not in_list and not is_search(event)
     return any(re.search(rule.field, name) for name in (*field_names(event), event.type))
 
 

@@ -190,7 +190,7 @@ class _Reader:
             self._supplied(value)
         self._typed[bid] = value
         field = " ".join(self._selectors(step)) or f"element {bid}"
-        event = Input(value=value, label=step.element_text.strip(), field=field, type=kind)
+        event = Input(value=value, label=step.element_text.strip(), field=field, type=kind, url=self._url)
         self._add(event)
         self._typing = len(self._events) - 1 if more else None
         self._unsaved.append(event)
