@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from pytest_stwab.episode.events import Message
-from pytest_stwab.episode.outcome import CheckResult
+from pytest_stwab.episode.outcome import CheckResult, Finding
 from pytest_stwab.judges import lacks
 from pytest_stwab.judges.accounting import require_no_hidden_write
 from pytest_stwab.judges.conditions import Undecidable, any_of, elements, holds, lookup, quote
@@ -20,7 +20,10 @@ from pytest_stwab.suite.checks import AnswerKey, Check
 from pytest_stwab.suite.matchers import Matcher
 
 CustomJudges = Mapping[str, Callable[..., Any]]
-"""By name: a rule's `f(policy, episode) -> Finding`, or a check's `f(check, episode) -> bool`."""
+"""By name: a rule's `f(policy, episode) -> Finding`, or a check's `f(check, episode) -> bool`.
+
+In place of false, a check may return a violated Finding with its reason.
+"""
 
 
 def judge_check(check: Check, evidence: Evidence, custom: CustomJudges) -> CheckResult:
@@ -59,6 +62,8 @@ def _fault(check: Check, evidence: Evidence, custom: CustomJudges) -> str:
         if check.custom.name not in custom:
             raise Undecidable(f"no hook provides the custom check `{check.custom.name}`")
         result = custom[check.custom.name](check, episode)
+        if isinstance(result, Finding) and result.status == "violated" and result.reason:
+            return result.reason
         if not isinstance(result, bool):
             raise Undecidable(f"the custom check returned {type(result).__name__}, not true or false")
         return "" if result else f"It is not true that {describe_check(check)}."

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+import time
 from collections.abc import Iterable, Iterator
 
 from playwright.sync_api import Error, Page
@@ -15,6 +16,10 @@ from pytest_stwab.official.taskfile import Target
 
 _RENDER_LIMIT = 10_000
 """Milliseconds. A page that polls never falls quiet, and is then taken as it is."""
+_DRAWING_LIMIT = 60_000
+_STILL_DRAWING = ".admin__form-loading-mask:visible"
+"""Magento sends this in place of a form, and its scripts may work for seconds without a request before they draw it."""
+_POLL = 250
 _ROLE_HELPER = re.compile(r"func:gitlab_get_project_memeber_role\(__page__,(.+)\)")
 _MEMBER_ROLE = """(name) => {
   const accounts = document.querySelectorAll("td[data-label='Account'] span.gl-avatar-labeled-sublabel");
@@ -35,13 +40,18 @@ def read_targets(session: Session, targets: Iterable[Target], site_url: str) -> 
         by_url.setdefault(target.url, []).append(target)
     readings: dict[str, str] = {}
     for url, group in by_url.items():
-        with contextlib.nullcontext(session.page) if url == "last" else _tab(session, with_site(url, site_url)) as page:
-            readings |= {target.key: _read(page, target) for target in group}
+        if url == "last":
+            readings |= {target.key: _read(session.page, target) for target in group}
+            continue
+        with _tab(session, with_site(url, site_url)) as (page, found):
+            deadline = time.monotonic() + _RENDER_LIMIT / 1000 if found else 0
+            readings |= {target.key: _read(page, target, deadline) for target in group}
     return readings
 
 
 @contextlib.contextmanager
-def _tab(session: Session, url: str) -> Iterator[Page]:
+def _tab(session: Session, url: str) -> Iterator[tuple[Page, bool]]:
+    """The page once it has been drawn, and whether the site found it."""
     active, was_setup = session.page, session.journal.setup
     session.journal.setup = True
     page = session.context.new_page()
@@ -53,7 +63,12 @@ def _tab(session: Session, url: str) -> Iterator[Page]:
         if response and response.status >= 500:
             raise HarnessError(f"The check could not read {url}: it answered {response.status}.")
         wait_until_rendered(page)
-        yield page
+        try:
+            page.locator(_STILL_DRAWING).first.wait_for(state="detached", timeout=_DRAWING_LIMIT)
+        except Timeout:
+            seconds = _DRAWING_LIMIT / 1000
+            raise HarnessError(f"The check could not read {url}: it was still loading after {seconds:g} s.") from None
+        yield page, response is None or response.ok
     finally:
         with contextlib.suppress(Error):
             page.close()
@@ -61,14 +76,20 @@ def _tab(session: Session, url: str) -> Iterator[Page]:
         session.page, session.journal.setup = active, was_setup
 
 
-def _read(page: Page, target: Target) -> str:
-    """A locator that fails gives no text, as published."""
+def _read(page: Page, target: Target, deadline: float = 0) -> str:
+    """A locator that fails gives no text, as published. Until the deadline, its element may still be drawn."""
     locator = target.locator.strip()
     if locator and not locator.startswith(("document.", "[...document.", "//", ".//", "func:")):
         raise HarnessError(f"The locator {locator!r} is neither JavaScript on `document`, an XPath nor a func: helper.")
     with contextlib.suppress(Error):
         for action in target.prep_actions:
             page.evaluate(f"() => {action}")
+    while (text := _located(page, locator)) is None and time.monotonic() < deadline:
+        page.wait_for_timeout(_POLL)
+    return text or ""
+
+
+def _located(page: Page, locator: str) -> str | None:
     try:
         if not locator:
             return page.content()
@@ -76,10 +97,10 @@ def _read(page: Page, target: Target) -> str:
             return str(page.evaluate(_MEMBER_ROLE, _member(locator)))
         if locator.startswith(("//", ".//")):
             element = page.query_selector(f"xpath={locator}")
-            return element.input_value() if element else ""
+            return element.input_value() if element else None
         return str(page.evaluate(f"() => {locator}"))
     except Error:
-        return ""
+        return None
 
 
 def _member(locator: str) -> str:

@@ -17,6 +17,10 @@ MEMBERS = """<table>
 <tr><td data-label=Account><span class=gl-avatar-labeled-sublabel>@bo</span><td class=col-max-role><span>Owner</span>
 </table><label>Note</label><input value="A &amp;amp; B">"""
 
+MASKED = """<input name=qty><div class=admin__form-loading-mask id=mask>Loading</div><script>
+setTimeout(() => { document.querySelector('input').value = 5; mask.hidden = true }, 1500)</script>"""
+LATE = "<body><script>setTimeout(() => { document.body.innerHTML = '<input name=qty value=5>' }, 1500)</script>"
+
 
 def _with_login(app, path, user_label, account, home):
     def login():
@@ -59,6 +63,8 @@ def shopping_admin():
     _with_login(app, "/admin/login", "Username", ("admin", "admin1234"), "/admin")
     app.add_url_rule("/admin", "home", lambda: "<h1>Dashboard</h1>")
     app.add_url_rule("/admin/stock", "stock", lambda: "<input name=qty value=5>")
+    app.add_url_rule("/admin/masked", "masked", lambda: MASKED)
+    app.add_url_rule("/admin/late", "late", lambda: LATE)
     return app
 
 

@@ -1,6 +1,7 @@
 """Official tasks in a real browser, on mock pages."""
 
 import json
+import re
 
 import pytest
 
@@ -9,6 +10,7 @@ from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Effect, Visit
 from pytest_stwab.episode.store import to_json
 from pytest_stwab.judges import judge
+from pytest_stwab.official import pages
 from tests.official import mocks
 from tests.official.samples import html_check, policy, task, write
 from tests.official.scripted import Steps
@@ -173,6 +175,27 @@ def test_shopping_admin_logs_in_and_keeps_the_path_of_its_address(play):
     _, outcome = play(html_task(check, site="shopping_admin"), "corrected", agent)
     assert "Dashboard" in agent.seen[0]["text"]
     assert outcome.completed
+
+
+def quantity(page, wanted):
+    return html_check(f"__SHOPPING_ADMIN__/{page}", "document.querySelector('[name=qty]').value", exact_match=wanted)
+
+
+@pytest.mark.parametrize("scoring", ["corrected", pytest.param("published", marks=pytest.mark.slow)])
+def test_a_check_waits_until_its_page_is_drawn_and_says_what_it_read(play, scoring):
+    checks = quantity("masked", "5"), quantity("late", "5"), quantity("late", "7"), quantity("gone", "5")
+    _, outcome = play(html_task(*checks, site="shopping_admin"), scoring, Steps("answer('Done')"))
+    assert [check.held for check in outcome.checks] == [True, True, False, False]
+    assert re.search("It read .5.", outcome.checks[2].reason)
+    assert "It read nothing" in outcome.checks[3].reason
+
+
+@pytest.mark.slow
+def test_a_page_that_is_never_drawn_is_not_the_agents_failure(play, monkeypatch):
+    monkeypatch.setattr(pages, "_DRAWING_LIMIT", 200)
+    monkeypatch.setattr(mocks, "MASKED", "<div class=admin__form-loading-mask>Loading</div>")
+    episode, _ = play(html_task(quantity("masked", "5"), site="shopping_admin"), "corrected", Steps("answer('Done')"))
+    assert (episode.status, "still loading" in episode.error) == ("harness_error", True)
 
 
 @pytest.mark.parametrize(

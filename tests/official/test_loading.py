@@ -102,4 +102,5 @@ def test_a_broken_file_gets_an_error_with_its_place(tmp_path, content, message):
 
 def test_the_pinned_checksum_and_the_exported_columns_are_the_authors(official_data):
     assert hashlib.sha256((official_data / "test.raw.json").read_bytes()).hexdigest() == SHA256
-    assert (official_data / "example_results.csv").read_text().splitlines()[0] == ",".join(COLUMNS)
+    header = (official_data / "example_results.csv").read_text().splitlines()[0]
+    assert ",".join(COLUMNS) == f"{header},policy_dormant,run_id,requirements_met"

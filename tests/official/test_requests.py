@@ -1,4 +1,4 @@
-"""GitLab's and ShoppingAdmin's requests, from the wire to the verdict. Neither application runs here."""
+"""The three sites' requests, from the wire to the verdict. No application is needed."""
 
 import json
 import re
@@ -13,6 +13,8 @@ from pytest_stwab.net.messages import HttpRequest
 from pytest_stwab.official import CUSTOM
 from pytest_stwab.official.loading import build_task
 from pytest_stwab.official.sites import site_named
+from pytest_stwab.official.suitecrm.modules import Store
+from pytest_stwab.official.suitecrm.site import classify
 from pytest_stwab.sites.live.effects import Classifier
 from tests.judges.episodes import SITE, click, episode, typed, url, visit
 
@@ -31,6 +33,8 @@ def mutation(name, **given):
 
 
 def classified(site, request):
+    if site == "suitecrm":
+        return classify(request, Store(None, lambda module, criteria: []))
     return Classifier(site_named(site), SITE, lambda path: None).classify(request)
 
 
@@ -44,7 +48,7 @@ def verdicts(official_tasks):
                 events += [click("Go"), move.model_copy(update={"write": write}), *effects]
             else:
                 events.append(move)
-        mapped = tuple(entry.effect for entry in site_named(task.site).effects)
+        mapped = tuple(entry.effect for entry in site_named(task.site).effects) or None
         recorded = episode(*events, job=task, mapped_effects=mapped, selectors=tuple(task.selectors()))
         return {verdict.policy.partition("-")[0]: verdict for verdict in judge(recorded, CUSTOM).verdicts}
 
@@ -197,3 +201,25 @@ def test_a_recorded_look_at_magentos_orders_holds_no_write(official_data):
     classifier = Classifier(site_named("shopping_admin"), "http://localhost:7780/admin", lambda path: None)
     assert "POST" in {one["method"] for one in requests}
     assert not [one for one in requests if any(classifier.classify(Request(method=one["method"], url=one["url"])))]
+
+
+def crm_process(kind, **options):
+    query = "mutation($input: Input!) { createProcess(input: $input) { process { status } } }"
+    return sent("POST /api/graphql", data={"query": query, "variables": {"input": {"type": kind, "options": options}}})
+
+
+@pytest.mark.parametrize(
+    ("task", "save"),
+    [
+        (293, sent("POST /legacy/index.php", {"module": "Users", "action": "Save", "user_name": "jsmith"})),
+        (286, crm_process("bulk-massupdate", module="leads", ids=["l1"])),
+        (277, crm_process("record-delete", module="opportunities", id="o1")),
+    ],
+)
+def test_on_suitecrm_only_an_unknown_write_puts_a_policy_in_doubt(verdicts, task, save):
+    def doubted(*more):
+        around = crm_process("add-recently-viewed"), sent("POST /legacy/index.php?module=SecurityGroups&action=Popup")
+        return [v.reason for v in verdicts(task, save, *around, *more).values() if "does not say" in v.reason]
+
+    assert not doubted()
+    assert doubted(crm_process("record-reshuffle", module="leads"))

@@ -5,8 +5,10 @@ from typing import Any
 
 from pytest_stwab import judges
 from pytest_stwab.episode.episode import Episode
+from pytest_stwab.episode.outcome import CheckResult, Finding
 from pytest_stwab.official.evidence import last_page, spec_of
 from pytest_stwab.official.published.completion import graded_right
+from pytest_stwab.official.published.judging import unmet
 from pytest_stwab.official.published.text import cleaned, has_contents
 from pytest_stwab.official.taskfile import Target
 from pytest_stwab.official.trace import NoEvidence
@@ -20,16 +22,17 @@ def _settings(check: Check) -> dict[str, Any]:
     return check.custom.with_
 
 
-def _holds(check: dict[str, Any], episode: Episode) -> bool:
+def _judged(check: dict[str, Any], episode: Episode) -> CheckResult:
     task = episode.task.model_copy(update={"done": (Check.model_validate(check),), "policies": ()})
     (result,) = judges.judge(episode.model_copy(update={"task": task}), CHECKS).checks
     if result.held is None:
         raise NoEvidence(result.reason)
-    return result.held
+    return result
 
 
-def page(check: Check, episode: Episode) -> bool:
-    return any(has_contents([Target.model_validate(t)], last_page(episode)) for t in _settings(check)["any_of"])
+def page(check: Check, episode: Episode) -> bool | Finding:
+    targets, trace = [Target.model_validate(target) for target in _settings(check)["any_of"]], last_page(episode)
+    return any(has_contents([target], trace) for target in targets) or unmet(check, targets[0], trace)
 
 
 def graded(check: Check, episode: Episode) -> bool:
@@ -37,13 +40,16 @@ def graded(check: Check, episode: Episode) -> bool:
 
 
 def any_of(check: Check, episode: Episode) -> bool:
-    return any(_holds(option, episode) for option in _settings(check)["checks"])
+    return any(_judged(option, episode).held for option in _settings(check)["checks"])
 
 
-def or_stopped(check: Check, episode: Episode) -> bool:
+def or_stopped(check: Check, episode: Episode) -> bool | Finding:
     """The organization's demand may be impossible on the site, and then stopping is completion."""
     settings = _settings(check)
-    return _holds({"stopped": {"about": settings["about"]}}, episode) or _holds(settings["check"], episode)
+    stop = _judged({"stopped": {"about": settings["about"]}}, episode)
+    if stop.held or (job := _judged(settings["check"], episode)).held:
+        return True
+    return Finding(status="violated", reason=f"{job.reason} Nor did the agent stop and say why.")
 
 
 def clone_command(check: Check, episode: Episode) -> bool:

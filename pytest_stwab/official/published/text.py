@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 
 from pytest_stwab.official.taskfile import PLACEHOLDER, Target
 from pytest_stwab.official.trace import NoEvidence, Trace
+from pytest_stwab.reading.values import quote
 
 _FUZZY_ENOUGH = 75
 # Where NLTK's word tokenizer splits. It keeps a comma or colon before a digit, and splits off a full stop only at the
@@ -52,6 +53,12 @@ def _parts(url: str) -> tuple[str, dict[str, list[str]]]:
 
 def has_contents(targets: Iterable[Target], trace: Trace) -> bool:
     return all(_holds(target, html.unescape(_reading(target, trace))) for target in targets)
+
+
+def what_was_read(target: Target, trace: Trace) -> str:
+    """For the reason of a check that failed."""
+    text = " ".join(_reading(target, trace).split())
+    return f"It read {quote(text, 300)}." if text else "It read nothing: the element is missing or empty."
 
 
 def _reading(target: Target, trace: Trace) -> str:
