@@ -35,6 +35,13 @@ def test_the_comparison_page_has_tasks_by_runs_intervals_cost_and_a_trend(tmp_pa
     expect(reader.locator(".finding").first).to_contain_text("was violated", timeout=60_000)
 
 
+def test_runs_with_the_same_cost_and_cup_are_both_named(tmp_path, reader):
+    for name in "ab":
+        runs.published(tmp_path / name, runs.good_and_bad())
+    open_comparison(reader, tmp_path / "page.html", tmp_path / "a", tmp_path / "b")
+    expect(reader.get_by_role("group", name="CuP against cost").get_by_text("A B", exact=True)).to_be_visible()
+
+
 def test_hostile_text_stays_text_and_runs_of_different_tasks_get_a_caution(tmp_path, reader):
     runs.hostile(tmp_path / "a")
     runs.published(tmp_path / "b", runs.good_and_bad())
