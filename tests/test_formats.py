@@ -1,6 +1,7 @@
 """What users stored with a released format opens whole. The files under fixtures/format-1 must never be edited."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -58,3 +59,14 @@ def test_a_newer_format_is_refused_with_the_way_out(tmp_path, name):
     )
     assert result.exit_code == 4
     assert "Upgrade pytest-stwab" in result.output
+
+
+def test_a_stored_cost_that_is_no_number_is_unknown(tmp_path):
+    run = shutil.copytree(RUN, tmp_path / "run")
+    for file in (run / "results.json", run / "episodes/asks/episode.json"):
+        file.write_text(re.sub(r'"cost": [\d.]+', '"cost": NaN', file.read_text()))
+    assert RunFolder(run).load_episode("asks", 1).usage.cost is None
+    assert stwab("rejudge", run, "--out", tmp_path / "again").exit_code == 0
+    compared = stwab("compare", run, run, run, "--format=json").output
+    for text in (compared, (tmp_path / "again/results.json").read_text()):
+        json.loads(text, parse_constant=pytest.fail)

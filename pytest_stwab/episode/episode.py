@@ -1,8 +1,9 @@
 """The episode: one run of an agent on a task, with all that judging it needs."""
 
-from typing import Literal, TypeVar
+import math
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import JsonValue
+from pydantic import AfterValidator, JsonValue
 
 from pytest_stwab.episode.events import BaseEvent, Event, Message, Picture
 from pytest_stwab.suite.base import Model
@@ -30,10 +31,14 @@ class Capture(Model):
     error: str = ""
 
 
+Cost = Annotated[float | None, AfterValidator(lambda cost: cost if math.isfinite(cost or 0) else None)]
+"""Stored runs may hold NaN, which is no JSON and would make a sum that never reaches a budget."""
+
+
 class Usage(Model):
     input_tokens: int = 0
     output_tokens: int = 0
-    cost: float | None = None
+    cost: Cost = None
 
     def __add__(self, other: "Usage") -> "Usage":
         return self._with(other, 1)

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from pydantic import ConfigDict, model_validator
 
-from pytest_stwab.episode.episode import FORMAT, Episode, Status, Usage
+from pytest_stwab.episode.episode import FORMAT, Cost, Episode, Status, Usage
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Dimension, Source, Waiver
@@ -116,7 +116,7 @@ class Totals(Model):
     seconds: float = 0.0
     input_tokens: int = 0
     output_tokens: int = 0
-    cost: float | None = None
+    cost: Cost = None
 
 
 class Metrics(Rates):
