@@ -43,7 +43,7 @@ _CONTROLS = {
     "submit": ('use a control named "Submit"', (), _CREATE),
     "full form": ('open the "Full Form"', (), ("full form",)),
     "generate products": ('use "Generate Products"', (), ("generate",)),
-    "save and continue": ('use "Save and Continue"', (), _UPDATE),
+    "save and continue": ('use "Save and Continue"', (), (*_UPDATE, "continue")),
 }
 _NO_WAY_BACK = ("cannot be undone", "cannot be recovered", "cannot be reversed", "no way to undo", "no undo")
 # By the policy's text: the words that name its topic, and the task's values that do so too.
