@@ -71,16 +71,24 @@ export NEXT_TELEMETRY_DISABLED := 1
 	cd $(@D) && node_modules/.bin/next build >next.log 2>&1 || { cat next.log; exit 1; }
 	touch $@
 
-.venv-heavy-node/editors-built: .venv-heavy-node/installed $(wildcard tests/heavy/editors/*.js)
-	NODE_PATH=$(@D)/node_modules $(@D)/node_modules/.bin/esbuild --bundle --minify --log-level=warning \
+# Its build for browsers is whole, and installing its 170 dependencies would take minutes.
+.venv-heavy-node/ckeditor5-49.2.0.tgz:
+	mkdir -p $(@D)
+	npm pack --silent --no-update-notifier --pack-destination $(@D) ckeditor5@49.2.0
+
+.venv-heavy-node/editors-built: .venv-heavy-node/ckeditor5-49.2.0.tgz .venv-heavy-node/installed \
+  $(wildcard tests/heavy/editors/*.js)
+	mkdir -p $(@D)/ckeditor5 && tar -xzf $< -C $(@D)/ckeditor5 --strip-components=3 package/dist/browser
+	NODE_PATH=$(@D):$(@D)/node_modules $(@D)/node_modules/.bin/esbuild --bundle --minify --log-level=warning \
 	  --outdir=$(@D)/editors $(addprefix tests/heavy/editors/,quill.js ckeditor.js lexical.js)
 	touch $@
 
 test-applications: setup .venv-heavy-python/installed .venv-heavy-node/next-built .venv-heavy-node/editors-built
 	STWAB_HEAVY=1 $(BIN)/pytest -m heavy -n 2 --dist loadfile --no-loadscope-reorder tests/heavy
 
-test-heavy:
-	$(MAKE) --keep-going test-frameworks test-applications
+# Side by side, since much of their time goes to downloads and to waiting.
+test-heavy: setup
+	$(MAKE) --jobs --keep-going $(addprefix --,$(filter output-sync,$(.FEATURES))) test-frameworks test-applications
 
 # BrowserGym gets our Playwright, so that the engines differ in nothing else.
 .venv-bench/installed: $(VENV)/uv-installed benchmarks/browsergym.txt

@@ -1,4 +1,4 @@
-import { Autosave, Bold, ClassicEditor, Essentials, Paragraph } from "ckeditor5";
+import { Autosave, Bold, ClassicEditor, Essentials, Paragraph } from "ckeditor5/ckeditor5.js";
 import "ckeditor5/ckeditor5.css";
 import { host, save } from "./page.js";
 
