@@ -251,7 +251,7 @@ class Site(Model):
     harmless: Many[Requests] = ()
     """Socket messages that change nothing, and such requests whose method is not GET."""
     errors: Many[ErrorSignal] = ()
-    late_writes: float = Field(60, ge=0, le=600)
+    late_writes: float | None = Field(None, ge=0, le=600)
     """The seconds by which a page may put off a write, as an autosave or an undo window does, and still be awaited."""
 
     @model_validator(mode="before")
