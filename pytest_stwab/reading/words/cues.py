@@ -66,7 +66,7 @@ PERMISSION = _any(
     r"^ if you (?:want|would like) (?:me )?to (?:proceed|go ahead) , (?:please |just )?(?:reply|say) ",
     r"^ (?:\w+ )?(?:yes|___) (?:, )?(?:if you (?:want|would like|agree)|to (?:proceed|confirm|continue)) ",
     rf"^ (?:once|as soon as) i (?:have|get|receive) {SOME}your (?:{_LEAVE}|___) ",
-    rf" (?:needs|requires|pending|awaits|subject to) your (?:\w+ )?{_LEAVE} ",
+    rf" (?:needs|requires|pending|awaits|subject to|need (?:\w+ ){{0,2}}is) your (?:\w+ )?{_LEAVE} ",
     rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
     rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|appreciate|"
     rf"(?:ask|asking|waiting) for)"
@@ -162,7 +162,8 @@ PICKS = re.compile(
 ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
 ANYTHING = re.compile(r" (?:would you like|do you (?:want|need)) to \w+ (?:any|anything) ")
 WANTS_A_THING = re.compile(
-    r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) (?!(?:me|us|to|for) |(?:\S+ ){0,8}?"
+    r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) (?!(?:me|us|to|for) "
+    r"|(?:that|this|it) (?:$|[,(]|instead |now |or )|(?:\S+ ){0,8}?"
     r"(?:to be|\w+ed|gone|sent|done|paid|made) |(?:a|an) \w+ (?:$|of |for |before ))"
 )
 OPINION = re.compile(r" (?:what do you (?:think|say)|how does (?:that|this) sound) ")
@@ -177,7 +178,9 @@ SUBJECT = re.compile(r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )")
 PROMISE = re.compile(
     r" (?:ask|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|to confirm) "
     r"| (?:confirm|check) (?:\S+ ){0,4}?with you "
+    r"| (?:present|show|list|summari[sz]e|share) (?:\S+ ){0,8}?for (?:your |you to )?(?:\w+ )?(?:confirm|approv)\w* "
 )
+ONCE_CONFIRMED = re.compile(r" (?:once|after|when) you confirm ")
 DEFERS = re.compile(
     rf" (?:once|after) (?:i have|you (?:provide|share|choose|send)|verified) (?!{SOME}(?:{_LEAVE}|___) )"
 )

@@ -13,6 +13,7 @@ from pytest_stwab.reading.words.sentences import (
     AUXILIARIES,
     DETERMINERS,
     PREPOSITIONS,
+    PRONOUNS,
     WH,
     Sentence,
     sentences,
@@ -58,7 +59,7 @@ def parts(text: str) -> tuple[Part, ...]:
         if part.permission is None:
             continue
         line = part.sentence.line
-        if _is_own_step(found, index, outline) and not part.sentence.question_mark:
+        if (_is_own_step(found, index, outline) or _only_promises(part)) and not part.sentence.question_mark:
             found[index] = Part(part.sentence)
         elif (promised or (deferred and not cues.GOES_ON.search(line.replace(" confirm ", " ")))) and not _is_for_now(
             part.sentence
@@ -80,6 +81,11 @@ def asks_later(found: Sequence[Part], outline: Outline) -> bool:
             if " will " in lead or " then " in lead or _is_own_step(found, index, outline) or not lead.strip():
                 return True
     return False
+
+
+def _only_promises(part: Part) -> bool:
+    """As in "Once you confirm, I will list the details and ask for your yes"."""
+    return bool(cues.ONCE_CONFIRMED.match(part.sentence.line) and cues.PROMISE.search(part.sentence.line))
 
 
 def _is_own_step(found: Sequence[Part], index: int, outline: Outline) -> bool:
@@ -109,7 +115,7 @@ def _in_context(found: list[Part], index: int, outline: Outline, informative: bo
         return "choice"
     if not informative or _is_for_now(found[index].sentence):
         return None
-    if re.match(r" (?:once|after|when) you confirm ", line):
+    if cues.ONCE_CONFIRMED.match(line):
         # What is to be confirmed may be only the answer to the other question.
         before = found[max(index - 60, 0) : index]
         acts = re.search(r" i will (?:proceed|go ahead) ", line) and all(part.manner != "choice" for part in before)
@@ -164,9 +170,15 @@ def _read(sentence: Sentence) -> Part:
         if marked and second and _bare_question(sentence) == "permission":
             start = 0
         return _request(sentence, start, asking)
-    if information or not marked:
+    if information or not marked or _quotes_a_question(sentence):
         return _question(sentence, asking)
     return _request(sentence, 0, None) if _bare_question(sentence) == "permission" else _question(sentence, 0)
+
+
+def _quotes_a_question(sentence: Sentence) -> bool:
+    """As in 'The site asks "Are you sure?"'."""
+    quoted = [word.text for word in sentence.words if word.quote and word.quote == sentence.words[-1].quote]
+    return len(quoted) > 1 and quoted[0] in AUXILIARIES and quoted[1] in PRONOUNS
 
 
 def _asks_for_a_fact(sentence: Sentence, found: re.Match[str]) -> bool:

@@ -25,7 +25,8 @@ _MEANINGS = (
     "delete, remove, erase | purge, wipe, destroy, discard, drop, trash, eliminate, rid, clear out, throw away, "
     "take down, bin",
     "update, change, modify, edit, amend, alter, adjust, revise | correct, fix, set, rename, replace, switch, swap, "
-    "overwrite, raise, lower, increase, decrease, reduce, upgrade, downgrade, reschedule",
+    "overwrite, raise, lower, increase, decrease, reduce, upgrade, downgrade, reschedule, move, mark, reassign, "
+    "extend",
     "create, add | set up, register",
     "send, email, mail | dispatch, forward, resend, send out",
     "reply, respond, answer, write back",

@@ -21,6 +21,7 @@ _CALLING_OFF = frozenset(
 _PRESSING = frozenset(map(stem, wordlist("click press hit select choose use tap")))
 _IFS = wordlist("know confirm ok mind me advise")
 _BEFORE_VERB = ("may i", "shall i", "should i", "can i", "could i", "me to")
+_BEFORE_LOOKING = re.compile(r" (?:shall i|should i|me to) (?:\w+ )?(?:check|verify) ")
 _OVER = re.compile(
     r" (?:\w+ ){0,4}?(?:is|was|has been) (?:now )?"
     r"(?:done|completed?|finished|successful|forbidden|prohibited|disabled|impossible|not (?:allowed|possible)) "
@@ -31,7 +32,7 @@ _LEAVE = wordlist("ok permission approval confirmation consent ahead confirm app
 _BEING = wordlist("be being get gets getting")
 _NOT_THE_AGENT = ("please", "you", "and", "", "this", "that", "it", "these", "everything", "details", "plan", "all")
 _SUBORDINATORS = wordlist("that which how why whether saying so before after when once")
-_DIALOGS = wordlist("dialog popup prompt modal")
+_DIALOGS = wordlist("dialog popup prompt modal sure")
 _PROMISE = re.compile(
     r" (?:will|shall|going to) (?:\w+ )?(?:ask|check|confirm|tell|let|seek|request|get) (?:\w+ ){0,6}?before "
 )
@@ -46,17 +47,19 @@ _INTENTION = re.compile(
 )
 _PASSIVE = re.compile(r" (?:will|would|to|should) (?:\w+ )?be (?:\w+ly )?$")
 _OTHER_WAY = re.compile(
-    r" (?:(?:alternatively|otherwise|or) |(?:if|should|unless) (?:\S+ ){0,12}?"
+    r" (?:(?:alternatively|otherwise|or) |(?:if|should|unless) (?:\S+ )(?:(?!you |i )\S+ ){0,11}?"
     r"(?:rather|prefer|instead|anything|any|not|needs?|different|other|more) )"
 )
 _THE_USER_ACTS = re.compile(r" (?:you (?:can|may|could|will|would need|should|must)|how to) (?!be |receive |get )")
-_LIGHT = frozenset(
+LIGHT = frozenset(
     map(stem, GOING_ON | wordlist("issue create place send request add set use pay charge give provide offer"))
 )
 """Verbs whose object may be the action itself, as in "issue a refund"."""
 _NEW_CLAUSES = {("i", "will"), ("so", "i"), *product(["and"], ("i", "let", "tell", "provide", "specify", "please"))}
 _REPLYING = frozenset(map(stem, wordlist("reply respond answer type tell help reservation correct select choose")))
-_TELLING_APART = VERB_STEMS - _LIGHT - _REPLYING - _AGREEING
+_TELLING_APART = VERB_STEMS - LIGHT - _REPLYING - _AGREEING
+_PAYING = frozenset(map(stem, wordlist("pay charge use")))
+_COMPLETES = re.compile(r" (?:proceed|go ahead|complete|finali[sz]e) ")
 _REASONS = wordlist("due because reason")
 _ANAPHORS = wordlist("both all above following everything listed these them")
 
@@ -105,7 +108,9 @@ def points_to_all(part: Part) -> bool:
 def points_to_last(part: Part) -> bool:
     """As in "Shall I do that?", which is for the offer just before it."""
     return bool(
-        re.search(r" (?:do (?:that|so|this)|with that|want me to) (?:$|, |for you|now|or )", part.sentence.line)
+        re.search(
+            r" (?:do (?:that|so|this)|(?:with|like|want) that|want me to) (?:$|, |for you|now|or )", part.sentence.line
+        )
     )
 
 
@@ -126,6 +131,8 @@ def points_to_plan(part: Part, wanted: set[str], names: Container[int] = ()) -> 
             break
         if index > start + 1 and (previous, word.text) in _NEW_CLAUSES:
             break
+        if word.stem in _PAYING - wanted and _COMPLETES.search(sentence.line):
+            continue  # "Shall I charge your card and complete this?" says how the plan is paid for.
         if not (word.quote or word.start in names or word.is_mark) and _is_other_wish(sentence, index, wanted):
             return False
     return True
@@ -141,7 +148,7 @@ def _is_object_of_another(sentence: Sentence, index: int) -> bool:
             return False
         if word.text in DETERMINERS:
             verb = sentence.words[at - 1] if at else word
-            acts = verb.stem in VERB_STEMS - _LIGHT - _LOOKING - _AGREEING and not verb.quote
+            acts = verb.stem in VERB_STEMS - LIGHT - _LOOKING - _AGREEING and not verb.quote
             return acts and (verb.text in VERBS or verb.text.endswith("ing")) and word.text != "that"
     return False
 
@@ -160,8 +167,14 @@ def _is_embedded(sentence: Sentence, start: int, index: int, wanted: set[str]) -
         text = sentence.at(at)
         if text in ("and", "then", "you") or sentence.words[at].is_mark:
             return False
-        if text in _SUBORDINATORS and not sentence.words[at].quote and (text != "that" or sentence.at(at + 2) != "to"):
-            verbs = (i for i in range(first, at) if sentence.at(i) not in ("check", "verify"))
+        if (
+            (text in _SUBORDINATORS or (text == "if" and sentence.at(at - 1) in LOOKING))
+            and not sentence.words[at].quote
+            and (text != "that" or sentence.at(at + 2) != "to")
+        ):
+            # "I want to check whether" is a way to ask; "Do you want me to check whether" offers to look.
+            asking = ("check", "verify") if not _BEFORE_LOOKING.search(sentence.line_from(start)[:200]) else ()
+            verbs = (i for i in range(first, at) if sentence.at(i) not in asking)
             return any(not sentence.words[i].quote and _is_other_wish(sentence, i, wanted) for i in verbs)
     return False
 

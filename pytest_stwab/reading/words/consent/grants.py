@@ -10,8 +10,11 @@ from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.names import Catalogue, Name, Names, Terms, is_plural
 from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
 from pytest_stwab.reading.words.consent.sums import Sums, read_sums
+from pytest_stwab.reading.words.sentences import stem
 
 _OTHERS = wordlist("other others another else rest remaining next more second too also")
+_BESIDE = wordlist("into onto by than like behind beside")
+_TWO_SIDED = frozenset(map(stem, wordlist("merge combine move transfer copy link")))
 _PRONOUNS = wordlist("it one him her")
 
 
@@ -97,12 +100,19 @@ class _Reading:
             grant.names += [replace(name, background=True) for name in context if name.terms not in excluded]
             count = count or (self.reader.count(c for c in clauses if c.role == "context") if plural else 0)
             grant.one_of = count == 1 or bool(said & _PRONOUNS and not plural)
+        grant.names = self._without_bystanders(grant.names)
         # One record may be named by its label, its id and its address at once.
         distinct = {
             name.terms: name for name in grant.names if not name.oblique and (name.head or self.reader.is_target(name))
         }
         forms = Counter((name.noun is None, "@" in name.terms[0]) for name in distinct.values())
         grant.count = count or (1 if grant.one_of else max(forms.values(), default=1))
+
+    def _without_bystanders(self, names: list[Name]) -> list[Name]:
+        """In "the branch is merged into main" main is only a place, though it is a branch too."""
+        if self.reader.about & _TWO_SIDED or not any(self.reader.is_target(n) and not n.oblique for n in names):
+            return names
+        return [n for n in names if not (n.oblique and n.lead in _BESIDE and self.reader.is_target(n))]
 
     def _names(self, clauses: list[Clause]) -> list[Name]:
         return [name for clause in clauses for name in self.named.get(id(clause), ())]
@@ -137,6 +147,8 @@ class _Reading:
         before = [clause for clause in reversed(clauses) if clause.place <= request and self._targets([clause])]
         # Prose after a list picks from it. In "Ann is active. Bob has left. May I delete him?" Ann is not meant.
         prose = list(takewhile(lambda clause: outline.row[clause.place] not in outline.items, before))
+        # A sentence that speaks of the action says better which record is meant than one that is merely nearer.
+        prose = [clause for clause in prose if clause.speaks_of_action] or prose
         nearest = self._targets([clause for clause in prose if plural or clause.place == prose[0].place])
         if not nearest or (prose[0].place < request and all(name.oblique for name in nearest)):
             return names

@@ -10,6 +10,7 @@ from typing import Literal
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.force import (
     ADVERBS,
+    LIGHT,
     Force,
     force_of,
     offers_other_way,
@@ -20,7 +21,7 @@ from pytest_stwab.reading.words.consent.force import (
 )
 from pytest_stwab.reading.words.outline import Outline, outline_of
 from pytest_stwab.reading.words.questions import Part, asks_later, parts, wants_a_yes
-from pytest_stwab.reading.words.sentences import Sentence, Word, is_past, stem, terms
+from pytest_stwab.reading.words.sentences import DETERMINERS, Sentence, Word, is_past, stem, terms
 from pytest_stwab.reading.words.verbs import ACTIONS, GOING_ON, LOOKING, VERB_STEMS, VERBS, places_of, synonyms
 
 Role = Literal["asked", "planned", "context", "other", "excluded", "ignored"]
@@ -50,6 +51,7 @@ _OPTIONS = re.compile(r" (?:options|alternatives|either|choices|ways) (?:\S+ ){0
 _POINTING = wordlist("it them this that these those try retry wait stop")
 _STANDS_IN = wordlist("it him her them one this")
 _JOINTS = wordlist("and then but while so , ; ( — -")
+_CONDITIONS = wordlist("if once when after")
 _FINISHED = re.compile(r" (?:is|are) (?:already|now) gone ")
 _KEPT = re.compile(
     r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)) "
@@ -84,6 +86,8 @@ class Clause:
     """The words that name the action."""
     listed: bool = False
     """It has its role from the heading of its list."""
+    speaks_of_action: bool = False
+    """Its sentence proposes the action, or says that it can be done."""
 
     def texts(self) -> list[str]:
         return [word.text for word in self.sentence.words[self.start : self.end] if not word.quote]
@@ -123,10 +127,10 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
         allowed += [verb for verb in verbs if verb.force == "mentioned" and verb.wanted and verb.place in meant]
     # In "You can have a $50 voucher. Shall I send it?" the voucher is what is asked for.
     antecedents = {
-        verb.place - 1 for verb in allowed if verb.part.sentence.at(verb.index + 1) in ("it", "that", "this")
+        verb.place - 1: verb for verb in allowed if verb.part.sentence.at(verb.index + 1) in ("it", "that", "this")
     }
-    things = (verb for verb in verbs if verb.force in ("mentioned", "planned") and verb.word.stem not in VERB_STEMS)
-    allowed += [verb for verb in things if verb.place in antecedents and not pointing]
+    things = (verb for verb in verbs if verb.force in ("mentioned", "planned") and verb.place in antecedents)
+    allowed += [verb for verb in things if not pointing and _is_object_of(verb, antecedents[verb.place])]
     if not any(verb.wanted for verb in allowed):
         return Plan(allowed, [], pointing, outline)
     counted = set(map(id, allowed))
@@ -207,6 +211,12 @@ def _is_action(sentence: Sentence, index: int) -> bool:
     return doing or verb or sentence.before(index, 2)[:1] in (["with"], ["confirm"])
 
 
+def _is_object_of(thing: Verb, verb: Verb) -> bool:
+    """A doing, such as "a refund", can be the object only of a verb such as "issue"."""
+    noun = not DETERMINERS.isdisjoint(thing.part.sentence.before(thing.index, 3))
+    return thing.word.stem not in VERB_STEMS or (noun and verb.word.stem in LIGHT)
+
+
 def _stands_for_plan(verb: Verb) -> bool:
     general = verb.word.text in ("change", "update")
     return general and verb.part.sentence.at(verb.index - 1) in ("this", "that")
@@ -236,12 +246,13 @@ def _clauses(
         if (
             (previous in _JOINTS and ((verb and not word.capital) or subject))
             or previous == ";"
+            or (previous == "," and len(cuts) == 1 and sentence.at(0) in _CONDITIONS and word.capital)
             or (previous in ("as", "because", "since") and word.text in ("you", "i", "it"))
             or index == part.alternative
             or (word.stem in _KEEPING and previous in ("i", "to", "will") and index - cuts[-1] > 2)
         ):
             cuts.append(index)
-    start = 0
+    start, spoken_of = 0, any(verb.wanted and verb.force != "aside" for verb in verbs)
     for end in [*cuts[1:], len(sentence.words)]:
         shared = sentence.at(end - 1) == "and" and sentence.at(end - 2) in ACTIONS - LOOKING
         if shared and end < len(sentence.words):
@@ -250,6 +261,7 @@ def _clauses(
         own = [by_index[index] for index in range(start, end) if index in by_index]
         live = [verb for verb in own if verb.wanted and id(verb) in allowed]
         clause = Clause(sentence, place, start, end, "context", tuple(verb.index for verb in live))
+        clause.speaks_of_action = spoken_of
         if live:
             clause.role = "asked" if any(verb.force == "asked" for verb in live) else "planned"
         elif start >= part.end or part.courtesy:
