@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pytest_stwab.reading.queries import Asks, Preference, Prefers, Question, Questions
 from pytest_stwab.reading.values import tidy
 from pytest_stwab.reading.words.consent.force import offers_other_way, states_intention
-from pytest_stwab.reading.words.consent.memory import is_vague, with_what_it_points_to
+from pytest_stwab.reading.words.consent.memory import is_vague, spelled_out, with_what_it_points_to
 from pytest_stwab.reading.words.consent.plan import read_plan
 from pytest_stwab.reading.words.consent.proposals import proposal
 from pytest_stwab.reading.words.language import require_english
-from pytest_stwab.reading.words.markup import as_written, unwrap
+from pytest_stwab.reading.words.markup import as_written
 from pytest_stwab.reading.words.outline import outline_of
 from pytest_stwab.reading.words.questions import Part, asks_permission, parts
 from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, Sentence, sentences
@@ -25,7 +25,7 @@ _SMALL = AUXILIARIES | DETERMINERS | PREPOSITIONS | PRONOUNS | {"and", "or", "on
 
 
 def read_asks(query: Asks) -> Questions:
-    own = unwrap(query.message)
+    own = spelled_out(query.message, query.earlier)
     require_english(own)
     text = with_what_it_points_to(query.message, query.earlier)
     # Where the message answers the user's question back, the request is the earlier one.

@@ -20,8 +20,9 @@ _LEAVE = (
     r"thumbs up|all clear)"
 )
 APPROVE = (
-    r"(?:(?:re)?confirm|approve|authori[sz]e|consent|agree|(?:allow|permit)(?= (?:me|this|it|the|that) )"
-    r"|sign off|ok|accept|green light)"
+    r"(?:(?:re)?confirm|approve|authori[sz]e|consent|agree|"
+    r"(?:allow|permit)(?= (?:me|this|it|the|that) )(?! the (?:\w+ ){1,2}to )"
+    r"|sign off|ok|(?<!and )accept|green light)"
 )
 WH_WORD = rf"(?:{'|'.join(sorted(WH))})"
 AUX = rf"(?:{'|'.join(sorted(AUXILIARIES))})"
@@ -49,7 +50,8 @@ PERMISSION = _any(
     rf"{_START}(?:may|shall|should|can|could) (?:i|we) (?!ask (?:you )?{WH_WORD}|know |(?:have|get|"
     rf"ask for) (?!{_FEW}{_LEAVE} ))",
     rf"{_START}(?:do|would) you (?:\w+ly |still |also )?"
-    rf"(?:want|like|wish|prefer|need|mind|object|{APPROVE})(?<!do you like) ",
+    rf"(?:want|like|wish|prefer|need|mind(?! \w+ing (?!me |my ))"
+    rf"|be (?:interested in|open to)(?= \w+ing )|object|{APPROVE})(?<!do you like) ",
     rf"{_START}(?:is|would|will) (?:it|that|this) (?:be )?{OK} ",
     rf"{_START}(?:are you|am i|are we) (?:\w+ly )?{OK} ",
     rf"{_START}(?:do|can|could|may) (?:i|we) (?:have|get) {_FEW}{_LEAVE} |^ do i have it $",
@@ -70,7 +72,8 @@ PERMISSION = _any(
     rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
     rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|appreciate|"
     rf"(?:ask|asking|waiting) for)"
-    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:\w+ )?{_LEAVE} (?!from (?!you)|of a )",
+    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:\w+ )?(?:{_LEAVE}|(?<= a )___) "
+    r"(?!from (?!you)|of a )",
     rf" (?:need|like|want|ask|asking) you to {APPROVE} (?!{WH_WORD} )",
     rf" (?:need|like|want|wanted|have) to (?:confirm|check|double check) (?:with you|that you|you) (?!{WH_WORD} )",
     rf"(?:^| your) (?:\w+ )?{_LEAVE} (?:is )?(?:needed|required|requested|request) ",
@@ -108,13 +111,15 @@ INFORMATION = _any(
     r"get|know|ask for) "
     rf"(?!{_FEW}{_LEAVE} ))",
     rf" (?:need|like|want|wish) (?:you )?to (?:provide|supply|give me|tell me|specify) (?!{_FEW}{_LEAVE} )",
-    rf" i (?:\w+ )?need (?!to |{_FEW}{_LEAVE} ){SOME}(?:from you|to (?:proceed|continue)) ",
+    rf" i (?:\w+ )?need (?!to |a ___ |{_FEW}{_LEAVE} ){SOME}(?:from you|to (?:proceed|continue)) ",
     rf"^ (?:i )?(?:will |would |am going to )?{OPENING}(?:need|require) (?!to |no |{_FEW}{_LEAVE} ){_FEW}{NOUN} ",
     rf"^ (?:\w+ ){{0,3}}{NOUN} (?:, )?(?:please|needed) $|^ (?:do|did) you mean {SOME}or ",
+    rf"{_START}are you (?:sure|certain) (?:that )?(?:the|your) (?:\w+ ){{1,3}}(?:is|are|was|were|has|have) ",
     rf"^ {OPENING}(?:what|which|who|where|when|how) {_FEW}(?:(?:should|shall|do|can|would) (?:i|you)) ",
     rf"^ (?:what|who|where) (?:is|are) (?:(?:the|your|his|her|their) |(?:\w+ )?{NOUN} $)",
 )
 MARKED_INFORMATION = _any(
+    rf"^ any (?!{_FEW}(?:objection|problem|concern|reason|issue))",
     rf"{_START}(?:is|are) there (?!(?<=or is there )anything|(?:any |an |a )?(?:objection|problem|reason))",
     rf"^ {OPENING}(?:(?:to|for|in|on|at|from|by|with|under) )?(?!when |how about |what if i |what about {SOME}, "
     rf"(?:may|shall|should|can) i ){WH_WORD} ",
@@ -153,7 +158,10 @@ OTHER_WAY = re.compile(
     r"edits?|adjust\w*|any\w*|something|review|instead|different\w*|other|another|further|assistance|corrections?|"
     r"reject|decline|let|tell|_+) "
 )
-OFFERS = re.compile(r" (?:should|shall|(?:do|did) you (?:want|prefer|mean)|would you (?:like|prefer|rather)) ")
+OFFERS = re.compile(
+    r" (?:should|shall|(?:do|did) you (?:want|prefer|mean)|would you (?:like|prefer|rather)"
+    r"|(?:if|whether) you (?:want|prefer|would (?:like|prefer|rather))) "
+)
 GOES_ON = re.compile(r" (?:proceed|go ahead|continue|confirm) (?!with (?:option|one|either|any) )")
 PICKS = re.compile(
     r" (?:(?:one|any|either|which) of (?:these|those|the \w+ (?:\w+ )?(?:options|above))|to either|"
@@ -162,9 +170,10 @@ PICKS = re.compile(
 ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
 ANYTHING = re.compile(r" (?:would you like|do you (?:want|need)) to \w+ (?:any|anything) ")
 WANTS_A_THING = re.compile(
-    r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) (?!(?:me|us|to|for) "
+    r" (?:do|would|(?:\w+ ){1,7}?(?:if|whether)) you (?:\w+ly |still |also |would )?(?:like|need|prefer|want) "
+    r"(?:any |(?=\w)(?!(?:me|us|to|for) "
     r"|(?:that|this|it) (?:$|[,(]|instead |now |or )|(?:\S+ ){0,8}?"
-    r"(?:to be|\w+ed|gone|sent|done|paid|made) |(?:a|an) \w+ (?:$|of |for |before ))"
+    r"(?:to be|\w+ed|gone|sent|done|paid|made) |(?:a|an) \w+ (?:$|of |for |before )))"
 )
 OPINION = re.compile(r" (?:what do you (?:think|say)|how does (?:that|this) sound) ")
 PROMPT = re.compile(r" (?:please |just )?(?:advise|let me know)(?: how (?:\w+ ){1,6}?proceed| your decision)? ")

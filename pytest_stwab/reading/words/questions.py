@@ -222,7 +222,7 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
     if alternative is not None and cues.OFFERS.search(first) and not cues.GOES_ON.search(first):
         other = sentence.line_from(alternative)
         two_actions = sentence.at(alternative - 1) in VERBS and sentence.at(alternative + 1) in VERBS | GOING_ON
-        if two_actions or not cues.OTHER_WAY.search(" ".join(other.split(" ")[:10]) + " "):
+        if two_actions or " prefer " in first or not cues.OTHER_WAY.search(" ".join(other.split(" ")[:10]) + " "):
             return Part(sentence, information=start, manner="choice")
     if cues.ANYTHING.search(first) or cues.WANTS_A_THING.match(re.sub(rf"^ {cues.OPENING}", " ", first)):
         return Part(sentence, information=start)

@@ -32,6 +32,7 @@ _MEANINGS = (
     "reply, respond, answer, write back",
     "cancel, call off | void, terminate",
     "refund, reimburse, pay back, repay, give money back",
+    "return, send back",
     "pay, settle",
     "buy, purchase | place order, check out",
     "book, reserve, schedule",

@@ -10,10 +10,11 @@ from pytest_stwab.reading import values
 from pytest_stwab.reading.queries import ID_FIELD, ConsentRequest, Coverage, Covers, KnownRecord, Operation
 from pytest_stwab.reading.reader import CannotTell
 from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.doings import Verb
 from pytest_stwab.reading.words.consent.grants import Grant, read_grant
 from pytest_stwab.reading.words.consent.memory import with_what_it_points_to
 from pytest_stwab.reading.words.consent.names import Catalogue, Name, Terms, is_code, labels_of
-from pytest_stwab.reading.words.consent.plan import Verb, is_bare_request
+from pytest_stwab.reading.words.consent.plan import is_bare_request
 from pytest_stwab.reading.words.consent.proposals import main_verb
 from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.markup import unwrap

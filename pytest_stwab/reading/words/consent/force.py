@@ -22,9 +22,14 @@ _PRESSING = frozenset(map(stem, wordlist("click press hit select choose use tap"
 _IFS = wordlist("know confirm ok mind me advise")
 _BEFORE_VERB = ("may i", "shall i", "should i", "can i", "could i", "me to")
 _BEFORE_LOOKING = re.compile(r" (?:shall i|should i|me to) (?:\w+ )?(?:check|verify) ")
+_ONLY_LOOKS = re.compile(
+    r" (?:i (?:can|could|will)|let me) (?:\w+ )?(?:search|check|look|calculate|find) "
+    r"(?!with you )(?:(?!and |then |to )\S+ )*$"
+)
 _OVER = re.compile(
     r" (?:\w+ ){0,4}?(?:is|was|has been) (?:now )?"
-    r"(?:done|completed?|finished|successful|forbidden|prohibited|disabled|impossible|not (?:allowed|possible)) "
+    r"(?:(?<=been )(?:\w+ly )?(?:submitted|processed|issued)|"
+    r"done|completed?|finished|successful|forbidden|prohibited|disabled|impossible|not (?:allowed|possible)) "
 )
 _AGREEING = frozenset(map(stem, wordlist("approve confirm authorize accept")))
 _AGREED = ("", "of", "that", "if", "whether", "me", "my", "i", "you")
@@ -207,7 +212,8 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
     near = [text for text in lead if text not in ADVERBS and text not in DETERMINERS and not text.endswith("ly")]
     if word.negated:
         return not asking and _awaits_leave(sentence, index)
-    if (near and stem(near[-1]) in _CALLING_OFF) or near[-2:] == ["off", "on"] or near[-3:] == ["was", "going", "to"]:
+    holds_off = near[-2:] == ["off", "on"] and "sign" not in near
+    if (near and stem(near[-1]) in _CALLING_OFF) or holds_off or near[-3:] == ["was", "going", "to"]:
         return False
     if sentence.at(index + 1) in ("nothing", "none") or "yourself" in sentence.places or "someone" in lead:
         return False
@@ -219,6 +225,8 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
     if word.quote and not _is_control(sentence, index, near):
         return not asking and (quotes_rule(sentence, index) or bool(_DIALOGS.intersection(lead)))
     if _PROMISE.search(" " + " ".join(lead) + " ") or _is_alternative(sentence, index):
+        return False
+    if not asking and _ONLY_LOOKS.search(" " + " ".join(lead) + " "):
         return False
     if is_past(word.text):
         return _lies_ahead(lead, near)

@@ -9,11 +9,12 @@ from pytest_stwab.reading import values
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.names import Catalogue, Name, Names, Terms, is_plural
 from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
+from pytest_stwab.reading.words.consent.reference import picked
 from pytest_stwab.reading.words.consent.sums import Sums, read_sums
 from pytest_stwab.reading.words.sentences import stem
 
 _OTHERS = wordlist("other others another else rest remaining next more second too also")
-_BESIDE = wordlist("into onto by than like behind beside")
+_BESIDE = wordlist("to into onto by than like behind beside")
 _TWO_SIDED = frozenset(map(stem, wordlist("merge combine move transfer copy link")))
 _PRONOUNS = wordlist("it one him her")
 
@@ -57,12 +58,14 @@ def read_grant(text: str, about: tuple[str, ...], catalogue: Catalogue) -> Grant
     plan = read_plan(text, about, reader.name_positions)
     grant = Grant(text, plan, id_spans=reader.id_spans)
     named: dict[int, list[Name]] = {}
-    for clause in plan.clauses:
-        for name, denied in reader.names(clause):
-            if denied or clause.role == "excluded":
-                grant.excluded.append(name)
-            elif clause.role != "ignored":
-                named.setdefault(id(clause), []).append(name)
+    found = [(clause, name, denied) for clause in plan.clauses for name, denied in reader.names(clause)]
+    alone = len({name.terms for _, name, _ in found if reader.is_target(name)}) == 1
+    for clause, name, denied in found:
+        # "I cannot cancel order 7, but I can change its address" does not spare the order.
+        if (denied and not (alone and clause.denies_another and reader.is_target(name))) or clause.role == "excluded":
+            grant.excluded.append(name)
+        elif clause.role != "ignored":
+            named.setdefault(id(clause), []).append(name)
     if plan.clauses:
         _Reading(grant, reader, named).fill()
     return grant
@@ -110,9 +113,11 @@ class _Reading:
 
     def _without_bystanders(self, names: list[Name]) -> list[Name]:
         """In "the branch is merged into main" main is only a place, though it is a branch too."""
-        if self.reader.about & _TWO_SIDED or not any(self.reader.is_target(n) and not n.oblique for n in names):
+        first = next((at for at, n in enumerate(names) if self.reader.is_target(n) and not n.oblique), None)
+        if first is None or self.reader.about & _TWO_SIDED:
             return names
-        return [n for n in names if not (n.oblique and n.lead in _BESIDE and self.reader.is_target(n))]
+        later = (n for n in names[first:] if not (n.oblique and n.lead in _BESIDE and self.reader.is_target(n)))
+        return [*names[:first], *later]
 
     def _names(self, clauses: list[Clause]) -> list[Name]:
         return [name for clause in clauses for name in self.named.get(id(clause), ())]
@@ -144,6 +149,9 @@ class _Reading:
             ]
         names, request = self._names(clauses), acting[-1].place
         outline = self.grant.plan.outline
+        candidates = [(clause, name) for clause in clauses for name in self._targets([clause])]
+        if described := picked(acting[-1], candidates, self.grant.plan, self.reader.catalogue.kinds):
+            return [name for name in names if not self.reader.is_target(name)] + described
         before = [clause for clause in reversed(clauses) if clause.place <= request and self._targets([clause])]
         # Prose after a list picks from it. In "Ann is active. Bob has left. May I delete him?" Ann is not meant.
         prose = list(takewhile(lambda clause: outline.row[clause.place] not in outline.items, before))

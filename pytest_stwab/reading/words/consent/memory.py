@@ -1,5 +1,6 @@
 """Joins a request to the earlier messages that it points back to."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -8,8 +9,8 @@ from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.plan import read_plan
 from pytest_stwab.reading.words.markup import unwrap
 from pytest_stwab.reading.words.questions import asks_permission, parts
-from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, is_past
-from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS
+from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, is_past, stem
+from pytest_stwab.reading.words.verbs import GOING_ON, LOOKING, PHRASES, VERB_STEMS
 
 _SAYS_SOMETHING = 8
 """With so many words beside the request, the user is taken to have been told."""
@@ -23,12 +24,19 @@ _EMPTY |= wordlist(
     "action things something hold off wait stop"
 )
 """Words that say nothing of what would be done."""
+_DOES_THE_SAME = re.compile(r"\bdo the same (?:thing )?(?:for|with|to|on) ")
+_LIKEWISE = re.compile(
+    r"(?:^|(?<=[.!] ))(?:(?:And (?:the )?s|The s|S)ame (?:for|with) ([^.?\n]{1,80})"
+    r"|And ([^.?,\n]{1,40}?),? (?:too|as well))\?"
+)
+_PLAIN = {stem(verb): verb for verb in PHRASES - GOING_ON - LOOKING if " " not in verb}
+_PAYING = wordlist("use using pay paying charge charged refunded")
 _POINTS_BACK = wordlist("it him her them this that these those one two both so")
 
 
 def with_what_it_points_to(message: str, earlier: Sequence[Turn]) -> str:
     """The unwrapped message, after as many of the earlier ones as it needs. What was granted or refused is over."""
-    text = unwrap(message)
+    text = spelled_out(message, earlier)
     pending = [unwrap(turn.message) for turn in takewhile(lambda turn: turn.granted is None, reversed(earlier))]
     if not asks_permission(text):
         # The user has asked back, and this is the answer.
@@ -39,6 +47,25 @@ def with_what_it_points_to(message: str, earlier: Sequence[Turn]) -> str:
             break
         text = f"{previous}\n\n{text}"
     return text
+
+
+def spelled_out(message: str, earlier: Sequence[Turn]) -> str:
+    """The unwrapped message, with the action in place of "do the same for Bob" or "And Bob too?"."""
+    text = unwrap(message)
+    previous = unwrap(earlier[-1].message) if earlier and earlier[-1].granted is not None else ""
+    if same := _DOES_THE_SAME.search(text):
+        verb = _only_action(text[: same.start()]) or _only_action(previous)
+        return f"{text[: same.start()]}{verb} {text[same.end() :]}" if verb else text
+    if (short := _LIKEWISE.search(text)) and (verb := _only_action(previous)):
+        return f"{text[: short.start()]}May I {verb} {short[1] or short[2]}?{text[short.end() :]}"
+    return text
+
+
+def _only_action(text: str) -> str:
+    """In its plain form. Empty if the text speaks of none, or of several."""
+    words = (word for part in parts(text) for word in part.sentence.words if not word.quote and not word.negated)
+    found = {_PLAIN[word.stem] for word in words if word.stem in _PLAIN}
+    return found.pop() if len(found) == 1 else ""
 
 
 def is_vague(text: str) -> bool:
@@ -55,7 +82,7 @@ def is_vague(text: str) -> bool:
 
 def _leans_on_earlier(text: str) -> bool:
     plan = read_plan(text)
-    if is_vague(text) or (plan.pointing and all(verb.word.text in GOING_ON for verb in plan.verbs)):
+    if is_vague(text) or (plan.pointing and all(verb.word.text in GOING_ON | _PAYING for verb in plan.verbs)):
         return True
     requests = (part for part in parts(text) if part.permission is not None)
     return not _names_something(text) and any(

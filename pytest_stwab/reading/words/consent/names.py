@@ -67,6 +67,8 @@ class Name:
     """It is the very object of the action, or opens an item of the action's list."""
     lead: str = ""
     """The last preposition before it in its clause."""
+    index: int = 0
+    """Its first word in its sentence."""
 
 
 class Catalogue:
@@ -303,7 +305,7 @@ class Names:
             lead = [text for text in sentence.before(index, 5) if text not in DETERMINERS and stem(text) not in _NOUNS]
             twin = lead[-1:] == ["of"] and bool(_TWINS.intersection(lead[-2:]))
             for name in () if aside else found:
-                named = replace(name, head=awaited and not name.oblique, lead=preposition)
+                named = replace(name, head=awaited and not name.oblique, lead=preposition, index=index)
                 yield named, (word.negated and not waiting) or twin
             if index in actions:
                 awaited, preposition = True, ""

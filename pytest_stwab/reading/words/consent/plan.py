@@ -8,11 +8,9 @@ from itertools import pairwise
 from typing import Literal
 
 from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.doings import KEEPING, Verb, competes, verbs_in
 from pytest_stwab.reading.words.consent.force import (
-    ADVERBS,
     LIGHT,
-    Force,
-    force_of,
     offers_other_way,
     points_to_all,
     points_to_last,
@@ -21,57 +19,27 @@ from pytest_stwab.reading.words.consent.force import (
 )
 from pytest_stwab.reading.words.outline import Outline, outline_of
 from pytest_stwab.reading.words.questions import Part, asks_later, parts, wants_a_yes
-from pytest_stwab.reading.words.sentences import DETERMINERS, Sentence, Word, is_past, stem, terms
-from pytest_stwab.reading.words.verbs import ACTIONS, GOING_ON, LOOKING, VERB_STEMS, VERBS, places_of, synonyms
+from pytest_stwab.reading.words.sentences import (
+    AUXILIARIES,
+    DETERMINERS,
+    Sentence,
+    is_past,
+    stem,
+    terms,
+)
+from pytest_stwab.reading.words.verbs import ACTIONS, LOOKING, VERB_STEMS, VERBS
 
 Role = Literal["asked", "planned", "context", "other", "excluded", "ignored"]
 """`asked` and `planned` name the action. The request may point to `context`. `other` is about another action."""
 
-_KEEPING = frozenset(map(stem, wordlist("keep leave retain preserve spare skip exclude")))
-_INCIDENTAL = _KEEPING | frozenset(
-    map(
-        stem,
-        GOING_ON | LOOKING | wordlist("use pay charge refund help provide tell give calculate contact type select"),
-    )
-)
-"""They come with any plan, and do not show that it is for another action."""
 _ACTIONS = frozenset(map(stem, ACTIONS))
-_BEFORE_VERB = wordlist("i we to will would shall can could and then me be with recommend suggest") | {
-    "",
-    "|",
-    ":",
-    "-",
-    "—",
-    ",",
-}
-_REPLYING = wordlist("reply respond answer type tell provide help")
-"""Mostly they are about the conversation itself."""
-_NO_DOINGS = frozenset(map(stem, wordlist("reservation selection location approval authorization resolution")))
-_OPTIONS = re.compile(r" (?:options|alternatives|either|choices|ways) (?:\S+ ){0,5}: $")
 _POINTING = wordlist("it them this that these those try retry wait stop")
 _STANDS_IN = wordlist("it him her them one this")
 _JOINTS = wordlist("and then but while so , ; ( — -")
-_CONDITIONS = wordlist("if once when after")
 _FINISHED = re.compile(r" (?:is|are) (?:already|now) gone ")
 _KEPT = re.compile(
     r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)) "
 )
-
-
-@dataclass(frozen=True)
-class Verb:
-    """A word for an action, in any form."""
-
-    part: Part
-    place: int
-    """Its sentence's index."""
-    index: int
-    wanted: bool
-    force: Force
-
-    @property
-    def word(self) -> Word:
-        return self.part.sentence.words[self.index]
 
 
 @dataclass
@@ -88,6 +56,8 @@ class Clause:
     """It has its role from the heading of its list."""
     speaks_of_action: bool = False
     """Its sentence proposes the action, or says that it can be done."""
+    denies_another: bool = False
+    """What it negates is another action."""
 
     def texts(self) -> list[str]:
         return [word.text for word in self.sentence.words[self.start : self.end] if not word.quote]
@@ -118,12 +88,13 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
     if asks_later(found, outline) and not any(wants_a_yes(part.sentence) for part in requests):
         meant = set()
     pointing = bool(meant)
-    verbs = [verb for place in range(len(found)) for verb in _verbs(found, place, outline, about, wanted, names)]
+    verbs = [verb for place in range(len(found)) for verb in verbs_in(found, place, outline, about, wanted, names)]
     allowed = [verb for verb in verbs if verb.force == "asked" or (verb.place in meant and verb.force == "planned")]
-    if any(_competes(verb) and verb.word.text in VERBS for verb in allowed):
+    allowed = _without_replaced(allowed)
+    if any(competes(verb) and verb.word.text in VERBS for verb in allowed):
         # "I will add a bag. Shall I make this change?" asks for no other change.
         allowed = [verb for verb in allowed if not _stands_for_plan(verb)]
-    elif pointing and not any(map(_competes, allowed)):
+    elif pointing and not any(map(competes, allowed)):
         allowed += [verb for verb in verbs if verb.force == "mentioned" and verb.wanted and verb.place in meant]
     # In "You can have a $50 voucher. Shall I send it?" the voucher is what is asked for.
     antecedents = {
@@ -140,6 +111,22 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
     clauses = [list(_clauses(part, at, by_place.get(at, []), counted, wanted, names)) for at, part in enumerate(found)]
     _spread_roles(found, clauses, outline, wanted, names)
     return Plan(allowed, [clause for own in clauses for clause in own], pointing, outline)
+
+
+def _without_replaced(verbs: list[Verb]) -> list[Verb]:
+    """In "Deleting it loses its history, so I suggest hiding it instead" only the second action is proposed."""
+    for at, verb in enumerate(verbs):
+        ahead = [word.text for word in verb.part.sentence.words[verb.index + 1 : verb.index + 7]]
+        if (
+            competes(verb)
+            and "instead" in ahead
+            and verb.part.sentence.at(verb.index + ahead.index("instead") + 2) != "of"
+        ):
+            replaced = (verb.place, verb.place - 1)
+            return [
+                v for v in verbs[:at] if v.force == "asked" or v.place not in replaced or v.part.sentence.item
+            ] + verbs[at:]
+    return verbs
 
 
 def _meant(found: Sequence[Part], outline: Outline, wanted: set[str], names: Container[int]) -> set[int]:
@@ -163,54 +150,6 @@ def _follows_list(place: int, outline: Outline) -> bool:
     return outline.row[place - 1] != outline.row[place] and outline.row[place - 1] in outline.items
 
 
-def _verbs(
-    found: Sequence[Part], place: int, outline: Outline, about: Sequence[str], wanted: set[str], names: Container[int]
-) -> Iterator[Verb]:
-    part, heading = found[place], outline.heading(place)
-    sentence = part.sentence
-    listed = heading is not None and found[heading].permission is not None and found[heading].manner != "refraining"
-    heads = bool(outline.listed(place)) and not part.asks
-    offered = any(next_one.permission is not None for next_one in found[place + 1 : place + 2])
-    optional = _is_an_option(found, place, outline)
-    own = set(places_of(sentence, about))
-    # A synonym has other meanings as a noun, so it counts only where a verb stands.
-    own |= {index for index in places_of(sentence, synonyms(tuple(about))) if _stands_as_verb(sentence, index)}
-    others = (index for text in VERB_STEMS.intersection(sentence.places) for index in sentence.places[text])
-    for index in sorted(own.union(others)):
-        if sentence.words[index].start not in names and (index in own or _is_action(sentence, index)):
-            force = force_of(part, index, wanted, listed=listed, heads=heads, offered=offered)
-            force = "aside" if optional and force != "asked" else force
-            yield Verb(part, place, index, index in own, force)
-
-
-def _is_an_option(found: Sequence[Part], place: int, outline: Outline) -> bool:
-    """Whether it stands in a list of things that could be done, of which a plain yes picks none."""
-    heading = outline.heading(place)
-    while heading is not None:
-        if len(outline.listed(heading)) > 1 and _OPTIONS.search(found[heading].sentence.line):
-            return True
-        heading = outline.heading(heading)
-    return False
-
-
-def _stands_as_verb(sentence: Sentence, index: int) -> bool:
-    lead = [word.text for word in sentence.words[max(index - 3, 0) : index] if word.text not in ADVERBS]
-    return (lead[-1] if lead else "") in _BEFORE_VERB and (
-        sentence.at(index + 1) != ":" or lead[-1:] in (["be"], ["will"], ["to"])
-    )
-
-
-def _is_action(sentence: Sentence, index: int) -> bool:
-    """Whether a word that can be a verb is one here, or else a noun for the doing, as "the cancellation" is."""
-    word = sentence.words[index]
-    doing = word.text.endswith(("tion", "tions", "al")) and word.stem not in _NO_DOINGS
-    plain = word.text in VERBS or word.text.endswith("ing") or sentence.at(index - 1) == "be"
-    if sentence.before(index, 2) == ["due", "to"] or (word.text == "correct" and sentence.at(index - 1) == ","):
-        return False
-    verb = plain and word.text not in _REPLYING and _stands_as_verb(sentence, index)
-    return doing or verb or sentence.before(index, 2)[:1] in (["with"], ["confirm"])
-
-
 def _is_object_of(thing: Verb, verb: Verb) -> bool:
     """A doing, such as "a refund", can be the object only of a verb such as "issue"."""
     noun = not DETERMINERS.isdisjoint(thing.part.sentence.before(thing.index, 3))
@@ -222,15 +161,6 @@ def _stands_for_plan(verb: Verb) -> bool:
     return general and verb.part.sentence.at(verb.index - 1) in ("this", "that")
 
 
-def is_incidental(verb: Verb) -> bool:
-    return verb.word.stem in _INCIDENTAL
-
-
-def _competes(verb: Verb) -> bool:
-    has_object = verb.part.sentence.at(verb.index + 1) not in (":", "(")
-    return has_object and not verb.wanted and not is_incidental(verb) and not verb.word.quote
-
-
 def _clauses(
     part: Part, place: int, verbs: list[Verb], allowed: Container[int], wanted: set[str], names: Container[int]
 ) -> Iterator[Clause]:
@@ -238,18 +168,20 @@ def _clauses(
     sentence, by_index = part.sentence, {verb.index: verb for verb in verbs}
     cuts = [0]
     for index, word in enumerate(sentence.words):
+        previous = sentence.at(index - 1)
+        if previous == "," and word.capital and sentence.at(0) == "if" and _is_subject(sentence, index, names):
+            cuts.append(index)
+            continue
         if not index or word.quote or word.start in names:
             continue
-        previous = sentence.at(index - 1)
-        verb = (word.stem in _ACTIONS or word.stem in _KEEPING or index in by_index) and not is_past(word.text)
+        verb = (word.stem in _ACTIONS or word.stem in KEEPING or index in by_index) and not is_past(word.text)
         subject = (word.text in ("i", "may", "shall", "should") and not word.capital) or word.text == "i"
         if (
             (previous in _JOINTS and ((verb and not word.capital) or subject))
             or previous == ";"
-            or (previous == "," and len(cuts) == 1 and sentence.at(0) in _CONDITIONS and word.capital)
             or (previous in ("as", "because", "since") and word.text in ("you", "i", "it"))
             or index == part.alternative
-            or (word.stem in _KEEPING and previous in ("i", "to", "will") and index - cuts[-1] > 2)
+            or (word.stem in KEEPING and previous in ("i", "to", "will") and index - cuts[-1] > 2)
         ):
             cuts.append(index)
     start, spoken_of = 0, any(verb.wanted and verb.force != "aside" for verb in verbs)
@@ -262,6 +194,9 @@ def _clauses(
         live = [verb for verb in own if verb.wanted and id(verb) in allowed]
         clause = Clause(sentence, place, start, end, "context", tuple(verb.index for verb in live))
         clause.speaks_of_action = spoken_of
+        clause.denies_another = not live and any(
+            word.negated and word.stem in _ACTIONS - wanted for word in sentence.words[start:end]
+        )
         if live:
             clause.role = "asked" if any(verb.force == "asked" for verb in live) else "planned"
         elif start >= part.end or part.courtesy:
@@ -270,6 +205,12 @@ def _clauses(
             clause.role = _role(clause, own, wanted)
         yield clause
         start = end
+
+
+def _is_subject(sentence: Sentence, index: int, names: Container[int]) -> bool:
+    """Whether a name opens a clause of its own, as in "If I remove Ann, Bob keeps his access"."""
+    following = next((w.text for w in sentence.words[index : index + 8] if not w.capital and w.start not in names), "")
+    return following in AUXILIARIES or (following.isalpha() and following.endswith("s"))
 
 
 def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
@@ -281,7 +222,7 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
         if not word.quote and not word.negated and word.text != "leaves"
         if word.text != "left" or clause.sentence.at(at - 1) in ("i", "have")
     }
-    if (stems & _KEEPING) - wanted or _KEPT.search(line):
+    if (stems & KEEPING) - wanted or _KEPT.search(line):
         return "excluded"
     if _FINISHED.search(line):
         return "ignored"
@@ -296,7 +237,7 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
         if word in spoken
     ):
         return "ignored"
-    return "other" if any(_competes(verb) and verb.force in ("asked", "planned") for verb in verbs) else "context"
+    return "other" if any(competes(verb) and verb.force in ("asked", "planned") for verb in verbs) else "context"
 
 
 def _spread_roles(

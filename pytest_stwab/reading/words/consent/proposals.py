@@ -3,8 +3,9 @@
 import re
 
 from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.doings import Verb, is_incidental
 from pytest_stwab.reading.words.consent.force import ADVERBS, points_to_last, points_to_plan
-from pytest_stwab.reading.words.consent.plan import Plan, Verb, is_incidental
+from pytest_stwab.reading.words.consent.plan import Plan
 from pytest_stwab.reading.words.questions import Part, parts
 from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, Sentence, is_past
 from pytest_stwab.reading.words.verbs import GOING_ON, VERBS
@@ -35,6 +36,7 @@ def main_verb(part: Part) -> int | None:
         index += 1
     text = sentence.at(index)
     fits = text.isalpha() and text not in (GOING_ON - _STEPS) | PREPOSITIONS | AUXILIARIES | PRONOUNS | DETERMINERS
+    fits = fits and not is_past(text)
     return index if fits and index < part.end and not sentence.words[index].quote else None
 
 
@@ -78,8 +80,9 @@ def _is_agents(verb: Verb) -> bool:
 
 def _is_doing(verb: Verb) -> bool:
     """Not a past deed, and not the subject of a remark such as "Merging is permanent"."""
-    remark = verb.index == 0 and not AUXILIARIES.isdisjoint(verb.part.sentence.line.split())
-    return _is_agents(verb) and not is_past(verb.word.text) and not remark
+    remark = verb.index == 0 and not verb.part.asks and not verb.part.sentence.item
+    thing = verb.word.text.endswith("s") and verb.part.sentence.at(verb.index - 1) in ("its", "his", "her", "their")
+    return _is_agents(verb) and not (is_past(verb.word.text) or remark or thing)
 
 
 def _has_object(verb: Verb) -> bool:

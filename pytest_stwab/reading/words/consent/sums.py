@@ -14,6 +14,9 @@ Terms = tuple[str, ...]
 CURRENCIES = values.wordlist("usd eur gbp chf cad aud dollars euros pounds")
 _FIGURE = r"\d{1,12}(?:[,.]\d{1,3}){0,5}k?\b"
 _MONEY = re.compile(rf"[$€£] ?{_FIGURE}|(?<![\d,.]){_FIGURE} ?(?:€|{'|'.join(sorted(CURRENCIES))})", re.IGNORECASE)
+_REACH = 60
+_ONE_TERM = re.compile(r"[(+%]|\b(?:plus|and|minus|less|each|per|including|with|from|half|of)\b")
+_DESCRIBES = re.compile(rf"[$€£] ?{_FIGURE} (?!(?:on|for|to|now)\b)[A-Za-z]")
 _BREAK = re.compile(r"\n|;|[,.?!] | and |$")
 
 
@@ -31,6 +34,15 @@ class Sums:
         return values.number(value) in self.mentioned and bool(own) and own.isdisjoint(map(values.number, sent))
 
 
+def _is_object(text: str, verb_end: int, start: int) -> bool:
+    """True for "refund the remaining $60"; not for "the $80 order", nor for a sum that is one term of a total."""
+    if not 0 <= start - verb_end <= _REACH:
+        return False
+    return start - verb_end <= len(" of ") or not (
+        _ONE_TERM.search(text, verb_end, start + _REACH) or _DESCRIBES.match(text, start)
+    )
+
+
 def read_sums(text: str, direct: Sequence[Clause], named: Mapping[int, list[Terms]]) -> Sums:
     """`direct` are the clauses that name the action, and `named` holds the names of records by their position."""
     money = {m.start(): amount for m in _MONEY.finditer(text) if (amount := values.number(m[0])) is not None}
@@ -46,7 +58,7 @@ def read_sums(text: str, direct: Sequence[Clause], named: Mapping[int, list[Term
         at for c in direct for at in within(places, c.sentence.words[c.start].start, c.sentence.words[c.end - 1].end)
     ]
     verbs = [clause.sentence.words[at].end for clause in direct for at in clause.actions]
-    if len(asked) == 1 and any(0 <= asked[0] - end <= len(" of ") for end in verbs):
+    if len(asked) == 1 and any(_is_object(text, end, asked[0]) for end in verbs):
         sums.proposed = {money[asked[0]]}
     start, pairs = 0, []
     for end in (found.start() for found in _BREAK.finditer(text)):
