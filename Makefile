@@ -6,7 +6,7 @@ export PATH := $(BIN):$(PATH)
 # The tests start many Python processes, which would each compile the package anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test test-slow test-heavy test-frameworks test-applications lint check bench
+.PHONY: setup demo test test-slow test-heavy test-frameworks test-applications test-versions lint check bench
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -90,6 +90,9 @@ test-applications: setup .venv-heavy-python/installed .venv-heavy-node/next-buil
 test-heavy: setup
 	$(MAKE) --jobs --keep-going $(addprefix --,$(filter output-sync,$(.FEATURES))) test-frameworks test-applications
 
+test-versions: $(VENV)/uv-installed
+	.ci/versions
+
 # BrowserGym gets our Playwright, so that the engines differ in nothing else.
 .venv-bench/installed: $(VENV)/uv-installed benchmarks/browsergym.txt
 	$(UV) venv --clear --python $(BIN)/python $(@D)
@@ -113,3 +116,4 @@ lint: $(VENV)/installed
 	$(BIN)/lint-imports
 	$(BIN)/stwab lint --strict suites
 	$(BIN)/stwab lint --strict examples
+	$(BIN)/mkdocs build

@@ -65,6 +65,8 @@ def main():
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
+    # Terminals begin in the working directory, whatever the root is.
+    os.chdir(folder / "files")
     os.execv(sys.executable, [sys.executable, "-m", "jupyterlab", *options])
 
 
