@@ -14,8 +14,8 @@ const enter = (work) => {
   [task, enteredIn] = [work, window.event];
   turns.port2.postMessage(++entries);
 };
-// A message that was already waiting gets its turn before the work is forgotten.
-const running = () => (window.event?.type === "message" && window.event !== enteredIn ? null : task);
+// A message, or a socket's opening, that was already waiting gets its turn before the work is forgotten.
+const running = () => (/^(message|open)$/.test(window.event?.type) && window.event !== enteredIn ? null : task);
 const outer = () => {
   try {
     return window === parent ? null : parent.__stwab;
@@ -61,7 +61,7 @@ const sending = (method, url, agent = false) => {
   if (expired?.cause === cause) expired = null;
   const tell = (exact) => {
     const at = exact ? (queued || cause).at : latest;
-    report({ kind: "sending", method: method.toUpperCase(), url: url.href, prompted, exact, since, ago: since - at });
+    report({ kind: "sending", method: method.toUpperCase(), url: url.href, prompted, exact, leaving: closing, since, ago: since - at });
   };
   const exact = !own && prompted && cause.exact;
   if (prompted) lastGesture ||= 1;

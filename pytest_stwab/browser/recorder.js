@@ -36,6 +36,7 @@
   /*{authors}*/
   /*{controls}*/
   /*{rows}*/
+  /*{dragging}*/
   /*{reading}*/
   /*{settling}*/
   /*{causes}*/
@@ -73,7 +74,7 @@
     const path = event.composedPath().filter((node) => node instanceof Element);
     const control = controlIn(path);
     pressed = null;
-    if (!control || event.detail > 1) return;
+    if (!control || event.detail > 1 || (justDropped && !control.matches(CONTROLS))) return;
     // The listener inside a closed shadow root knows better what was hit.
     if (closedHosts.has(control) && !control.matches(CONTROLS) && event.currentTarget === window) return;
     // The browser follows a click on a label with one on its control.
@@ -88,9 +89,11 @@
   const onPointerDown = (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const control = event.button === 0 && path.find((node) => node.matches(CONTROLS));
+    onGrab(event, path);
     pressed = control ? { control, description: describe(control, path), at: now() } : null;
   };
-  const onPointerUp = () => {
+  const onPointerUp = (event) => {
+    onDrop(event);
     const press = pressed;
     if (!press) return;
     later(() => {
@@ -188,7 +191,7 @@
     contextmenu: () => {},
     beforeinput: () => {},
     paste: () => {},
-    drop: () => {},
+    drop: (event) => onDrop(event),
     input: onInput,
     change: onInput,
   };

@@ -144,7 +144,8 @@ class Recorder:
                 sent = Unseen(what="request", method=data["method"], url=data["url"])
                 at = told if 0 <= now - told < 600 else now
                 cause = at - data["ago"] / 1000
-                self._journal.add(sent, at=at, cause=cause, prompted=data["prompted"], exact=data["exact"])
+                why = {name: data[name] for name in ("prompted", "exact", "leaving")}
+                self._journal.add(sent, at=at, cause=cause, **why)
         elif kind == "bypass":
             self._add_bypass(data["method"], data["url"], data["text"], data["prompted"], at)
         elif kind == "gap":

@@ -7,6 +7,7 @@ const watchdogs = new Set();
 let skew = 0;
 let hurrying = false;
 let drawing = false;
+let closing = false;
 const pageNow = () => now() + skew;
 // Libraries keep a reference to it from when they load.
 Date.now = pageNow;
@@ -90,8 +91,34 @@ const finishAnimations = async () => {
   await nextFrame();
 };
 
+// A worker's timers are out of reach, so one that a move gave work and that has not answered gets some real time.
+const WORKER_TIME = 8000;
+const working = new Map();
+wrap(window.Worker?.prototype, "postMessage", (call, args, worker) => {
+  if (!lineage().direct || hurrying) return call();
+  working.set(worker, now() + Math.min(WORKER_TIME, config.lateWrites));
+  worker.addEventListener("message", () => working.delete(worker), { once: true });
+  report({ kind: "sending", method: "WORKER", url: location.href, prompted: false, exact: false, leaving: false, ago: 0 });
+  return call();
+});
+wrap(window.Worker?.prototype, "terminate", (call, args, worker) => (working.delete(worker), call()));
+const workersDone = async () => {
+  while ([...working.values()].some((end) => now() < end)) await woken();
+};
+// Some pages keep their changes until their tab is hidden or closed.
+const announceClosing = () => {
+  closing = true;
+  const hidden = { visibilityState: { value: "hidden", configurable: true }, hidden: { value: true, configurable: true } };
+  window.dispatchEvent(new window.Event("beforeunload", { cancelable: true }));
+  Object.defineProperties(document, hidden);
+  document.dispatchEvent(new window.Event("visibilitychange", { bubbles: true }));
+  window.dispatchEvent(new window.PageTransitionEvent("pagehide"));
+  for (const name in hidden) delete document[name];
+};
+
 const hurry = async (limit) => {
   if (!lastGesture || scriptless || hurrying) return;
+  await workersDone();
   hurrying = true;
   putClockForward();
   const deadline = now() + limit;
@@ -129,4 +156,6 @@ const hurry = async (limit) => {
   const seconds = Math.max(0, ...left.map((entry) => entry.delay / 1000));
   if (seconds * 1000 > config.lateWrites) report({ kind: "unseen", what: "timer", url: location.href, seconds });
   else if (now() >= deadline && left.some(isWanted)) report({ kind: "gap", reason: "A page was too busy to finish what it had put off." });
+  announceClosing();
+  await requestsEnded(deadline);
 };

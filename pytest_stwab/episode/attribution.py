@@ -11,6 +11,8 @@ Line = dict[str, Any]
 _CLOCK_ERROR = 0.02
 _TICK = 0.002
 _PRESS = 0.15
+_STARTING = 0.5
+"""Seconds for which what the start page sent, and so did not report, may still be on its way."""
 _ON_ITS_WAY = 2.0
 """Seconds within which requests to one address are taken to arrive in the order in which they were sent."""
 
@@ -18,12 +20,14 @@ _ON_ITS_WAY = 2.0
 def attribute(lines: list[Line]) -> list[Line]:
     """The page's report of a request stays, as an `unseen` event, only if the request never arrived."""
     reports = _pair(lines)
+    handed = [line["at"] for line in lines if "cause" in line and line["event"]["method"] == "WORKER"]
     arrived = {report["id"] for report in reports.values()}
     lines = [line for line in lines if "cause" not in line or (line["id"] not in arrived and _is_missed(line))]
     moves = [line for line in lines if not line["setup"] and (line["move"] or _kind(line) in ("action", "input"))]
     times = [line["at"] for line in moves]
     deeds = [line for line in moves if _kind(line) not in ("message", "action")]
     deed_times = [line["at"] for line in deeds]
+    started = max((line["at"] for line in lines if line["setup"]), default=-_STARTING)
     sent: set[str] = set()
     places: dict[int, float] = {}
     for line in lines:
@@ -33,10 +37,21 @@ def attribute(lines: list[Line]) -> list[Line]:
         content = json.dumps([event["url"], event.get("fields"), event.get("body")])
         repeated = content in sent
         sent.add(content)
-        if not report or event.get("by_agent") or line["at"] < report["at"] - _CLOCK_ERROR:
+        if event.get("by_agent") or line["setup"]:
             continue
-        if not report["prompted"]:
+        if not report or line["at"] < report["at"] - _CLOCK_ERROR:
+            last = bisect_right(deed_times, line["at"])
+            if not last and line["at"] < started + _STARTING and not event.get("document"):
+                event["unprompted"] = True
+            # A worker does not say why it writes. If the latest move gave one work, that is why.
+            latest = handed[: bisect_right(handed, line["at"])][-1:]
+            if not (last and latest and latest[0] > deed_times[last - 1] - _PRESS):
+                continue
+            report = {"prompted": not repeated, "exact": False, "cause": latest[0], "at": line["at"]}
+        elif not report["prompted"]:
             event["unprompted"] = True
+        if report.get("leaving"):
+            event["leaving"] = True
         first, end = bisect_right(deed_times, report["cause"] - _TICK), bisect_right(deed_times, report["at"] + _TICK)
         since = deeds[first:end]
         if report["exact"]:
@@ -50,8 +65,7 @@ def attribute(lines: list[Line]) -> list[Line]:
             places[line["id"]] = times[following] - 1e-6
             event["late"] = round(line["at"] - places[line["id"]], 3)
     for line in lines:
-        if place := places.get(line["id"]) or places.get(line["event"].get("request", 0)):
-            line["at"] = place
+        line["at"] = places.get(line["id"]) or places.get(line["event"].get("request", 0)) or line["at"]
     return sorted(lines, key=lambda line: (not line["setup"], line["at"], line["id"]))
 
 

@@ -76,6 +76,8 @@ class Request(Attempt):
     """The task made it fail."""
     unprompted: bool = False
     """The page sent it on loading, or from a timer that no move had started or that had sent before."""
+    leaving: bool = False
+    """The page sent it when it was told, at the end of the episode, that its tab was closing."""
     late: float = 0.0
     """Seconds by which it was sent later than `time`. It stands with the move that started it."""
 

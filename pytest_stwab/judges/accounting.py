@@ -17,7 +17,7 @@ from pytest_stwab.judges import matching
 from pytest_stwab.judges.conditions import Undecidable, holds, lookup
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.patterns import parse
-from pytest_stwab.judges.writes import CHANNELS, Write, is_id, path_words
+from pytest_stwab.judges.writes import CHANNELS, Write, is_generic, is_id, path_words
 from pytest_stwab.reading.words import requests as words
 from pytest_stwab.reading.words.requests import words_of
 from pytest_stwab.suite.matchers import Condition, Matcher, flatten
@@ -104,7 +104,8 @@ class _Watch:
             return bool(matcher.effect) or write.request.method in CHANNELS
         verbs, nouns = self._words(matcher)
         things = [word for word in write.path if word not in words.DOING]
-        elsewhere = bool(nouns and things) and things[-1] not in nouns and not write.dispatched
+        named = {*things[-1:], *words_of(write.operation[1] if write.operation else "")}
+        elsewhere = bool(nouns and things) and not named & nouns and not write.dispatched
         if _is_sibling(matcher, write) or (elsewhere and not matcher.effect):
             return False
         if verbs & write.hints and not (elsewhere and verbs & write.verbs):
@@ -208,10 +209,11 @@ def _verbs_in(condition: Condition) -> set[str]:
 def _unnamed(write: Write, evidence: Evidence) -> Doubt:
     entry = _yaml(write, evidence)
     problem = "it could not be read" if write.request.unread else "the site does not say what it does"
+    whole = write.dispatched and "where: " not in entry
     return Doubt(
         write.request,
-        f"{problem}. Give the site `effects: [{{effect: NAME, {entry}}}]`, "
-        f"or `harmless: [{{{entry}}}]` if it changes nothing",
+        f"{problem}. Give the site `effects: [{{effect: NAME, {entry}}}]`, or `harmless: [{{{entry}}}]` "
+        + ("if nothing that is sent there changes anything" if whole else "if it changes nothing"),
     )
 
 
@@ -224,9 +226,10 @@ def _yaml(write: Write, evidence: Evidence) -> str:
     where = {}
     if action := request.headers.get("next-action"):
         where["header.next-action"] = action
-    elif write.dispatched and write.operation:
+    elif (write.dispatched or request.method == "GET") and write.operation:
         where = dict([write.operation])
-        if not write.verbs:
+        # Beside an operation with a name of its own, `id` is a record or counts the calls.
+        if is_generic(write.operation[1]):
             where |= {name: value for name, value in write.fields if name == "id"}
     return f"{key}: {json.dumps(pattern)}" + (f", where: {json.dumps(where, ensure_ascii=False)}" if where else "")
 

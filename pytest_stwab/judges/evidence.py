@@ -154,11 +154,11 @@ class Evidence:
 
     @cached_property
     def possible_writes(self) -> list[Write]:
-        """Those of them that may as well change nothing: messages, and what no move is known to have caused."""
+        """Those of them that may as well change nothing: messages, GETs, and what no move is known to have caused."""
         return [
             write
             for write in self.unnamed_writes
-            if write.request.method in CHANNELS or (write.request.unprompted and not write.carries_entry)
+            if write.request.method in (*CHANNELS, "GET") or (write.request.unprompted and not write.carries_entry)
         ]
 
     @cached_property

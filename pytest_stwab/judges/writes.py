@@ -17,6 +17,7 @@ from pytest_stwab.reading.words.requests import words_of
 CHANNELS = (SOCKET, "WEBRTC", "WEBTRANSPORT")
 """The methods of messages. All that a page has to say goes to the same address there."""
 TOKEN = re.compile(r"token|csrf|xsrf|nonce", re.IGNORECASE)
+_ORDER_FIELD = re.compile(r"action|act|do|op|cmd|command|task|method", re.IGNORECASE)
 _FALSE = ("", "0", "false", "no", "off")
 _VARYING_HEADERS = ("referer", "content-length", "content-type", "traceparent", "baggage", "sentry-trace")
 _MAX_FIELDS = 500
@@ -52,19 +53,33 @@ class Write:
         segments = [part for part in parse(self.request.url).segments if not is_id(part)]
         content = self.opaque or self.request.body or any(not TOKEN.search(name) for name, _ in self.fields)
         general = not self.path or not path_words(segments[-1:]) or "next-action" in self.request.headers
-        return bool(content) and general
+        return bool(content) and (general or self._lists_calls)
+
+    @cached_property
+    def _lists_calls(self) -> bool:
+        """Whether it goes to an address such as /livewire/update, and names a method deep in its body."""
+        last = path_words(parse(self.request.url).segments[-2:])
+        return len(last) == 1 and last[0] in words.SAVING and any(name.endswith(".method") for name, _ in self.fields)
 
     @cached_property
     def operation(self) -> tuple[str, str] | None:
         """The field that says what is to be done, with its value."""
-        named = ((name, value) for name, value in self.fields if _names_operation(name) and _is_code(value))
-        return max(named, key=lambda pair: bool(words.DOING & set(words_of(pair[1]))), default=None)
+        named = [(name, value) for name, value in self.fields if _names_operation(name) and _is_code(value.lstrip("/"))]
+
+        def rank(pair: tuple[str, str]) -> tuple[bool, bool, bool]:
+            said = set(words_of(pair[1]))
+            return bool(words.DOING & said), bool(words.DESTROYING & said), not is_generic(pair[1])
+
+        best = max(named, key=rank, default=None)
+        # In a batch, a call that only reads says nothing about the others.
+        batch = [pair for pair in named if best and pair[0] == best[0] and not _only_reads(pair[1])]
+        return max(batch, key=rank, default=best)
 
     @cached_property
     def verbs(self) -> set[str]:
         """The words for what it does: at the end of its address, in its method and in the field for that."""
         own = [] if self.request.method in CHANNELS else parse(self.request.url).segments
-        last = [part for part in own if not is_id(part)][-1:]
+        last = [] if self._lists_calls else [part for part in own if not is_id(part)][-1:]
         texts = [*last, method_of(self.request).replace("POST", ""), self.operation[1] if self.operation else ""]
         return {word for text in texts for word in words_of(text)} & words.DOING
 
@@ -102,6 +117,26 @@ class Write:
         return repr([request.method, parse(request.url).path, content, [h for h in headers if "id" not in h[0]]])
 
 
+def says_it_deletes(request: Request) -> bool:
+    """Whether a GET is worded as an order to delete, as in `?do=delete` or /notes/7/remove. A bin is only a place."""
+    if request.method != "GET" or request.asset:
+        return False
+    segments = [part for part in parse(request.url).segments if part]
+    orders = [value for name, value in leaves(request.fields) if _ORDER_FIELD.fullmatch(name) and _is_code(value)]
+    if request.fields or any(map(is_id, segments)):
+        orders += [part for part in segments if not is_id(part) and part.lower() != "trash"][-1:]
+    said = {word.lower() for order in orders for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", order)}
+    return bool(said & words.ORDERS_TO_DELETE) and not any(map(_reads, orders))
+
+
+def _reads(name: str) -> bool:
+    return bool(words.READING & set(words_of(name)))
+
+
+def _only_reads(name: str) -> bool:
+    return _reads(name) and not (words.DOING - words.READING) & set(words_of(name))
+
+
 def is_id(segment: str) -> bool:
     return bool(re.fullmatch(r"\d+|[\da-f-]{16,}", segment))
 
@@ -112,6 +147,11 @@ def path_words(segments: Iterable[str]) -> list[str]:
 
 def _names_operation(name: str) -> bool:
     return bool(set(words_of(name)[-1:]) & words.OPERATION_FIELDS)
+
+
+def is_generic(operation: str) -> bool:
+    """Whether it only says that there is an operation, as `event` or `method` does."""
+    return set(words_of(operation)) <= words.OPERATION_FIELDS | words.TELEMETRY_FIELDS
 
 
 def _is_code(value: str) -> bool:
@@ -154,7 +194,7 @@ def routine(writes: list[Write]) -> set[int]:
             return True
         if write.carries_entry or write.hints & words.DESTROYING:
             return False
-        if (request.blocked and not write.verbs) or (request.unprompted and write.on_load):
+        if (request.blocked and not write.verbs) or (request.unprompted and write.on_load) or request.leaving:
             return True
         if request.unread and not request.unprompted:
             return False

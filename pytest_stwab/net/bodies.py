@@ -1,6 +1,7 @@
 """Reads the data in requests and responses."""
 
 import base64
+import contextlib
 import gzip
 import io
 import json
@@ -18,6 +19,7 @@ from pytest_stwab.net.charsets import as_text as as_text
 from pytest_stwab.net.charsets import codec_of, declared, form_text
 from pytest_stwab.net.messages import MAX_BODY as MAX_BODY
 from pytest_stwab.net.messages import Headers, HttpRequest, HttpResponse, header
+from pytest_stwab.net.packed import unpack
 from pytest_stwab.net.uploads import searchable, searchable_files
 
 MAX_DEPTH = 64
@@ -91,6 +93,9 @@ def _read_body(body: bytes, content_type: str, charset: str, query: Pairs) -> Co
         raise ValueError("The charset is not known.")
     if kind == "multipart/form-data":
         return _read_multipart(body, options.get("boundary", ""), codec, query)
+    if kind.endswith("msgpack"):
+        with contextlib.suppress(ValueError):
+            return from_json(unpack(body), query)
     text = body.decode(codec, "replace").lstrip("\ufeff")
     # Servers read JSON whatever the declared type, and a script's fetch often declares none or a wrong one.
     if text.lstrip()[:1] in ("{", "["):

@@ -1,7 +1,9 @@
 """Reads what a page sends on a WebSocket, or in the requests that Socket.IO sends in its place."""
 
+import contextlib
 import re
 import struct
+from dataclasses import replace
 from itertools import pairwise
 from urllib.parse import urlsplit
 
@@ -9,6 +11,7 @@ from pydantic import JsonValue
 
 from pytest_stwab.net.bodies import MAX_BODY, Content, from_json, parse_json
 from pytest_stwab.net.messages import HttpRequest
+from pytest_stwab.net.packed import signalr_messages, unpack
 from pytest_stwab.net.uploads import searchable
 
 _SEPARATOR = "\x1e"
@@ -16,6 +19,7 @@ _SEPARATOR = "\x1e"
 _ENGINE_CONTROL = re.compile(r"[1256]|3|[23]probe|4[01](?:/[^,]*,?)?")
 _PACKET = re.compile(r"4(?P<type>[0-6])(?:\d+-)?(?:(?P<namespace>/[^,]*),)?\d*(?P<data>[\[{].*)", re.DOTALL)
 _PACKET_EVENTS = {"0": "connect", "3": "ack", "6": "ack"}
+_STOMP = re.compile(r"([A-Z]{3,11})\r?\n((?:[^\r\n:]++:[^\r\n]*+\r?\n)*+)\r?\n([^\0]*+)\0[\r\n]*")
 _JUPYTER_PARTS = ("header", "parent_header", "metadata", "content")
 _BEAT = re.compile(r"_*(?:ping|pong|heart[ _-]?beat|keep[ _-]?alive|hb|ka)_*", re.IGNORECASE)
 _BEAT_KEY = re.compile(
@@ -101,20 +105,48 @@ def _read_packet(text: str) -> list[Content]:
 
 
 def _read_text(text: str) -> list[Content]:
+    if frame := _STOMP.fullmatch(text):
+        return [_read_stomp(frame)]
     if text.lstrip()[:1] not in ("{", "["):
         return [Content(text=text)]
     try:
         pieces = text.removesuffix(_SEPARATOR).split(_SEPARATOR, _MOST_PACKETS)
-        return [from_json(parse_json(piece)) for piece in pieces]
+        return [content for piece in pieces for content in _read_json(parse_json(piece))]
     except ValueError:
         return [Content(text=text)]
+
+
+def _read_json(data: JsonValue) -> list[Content]:
+    """SockJS sends a list of texts, each of which is a message."""
+    texts = [one for one in data if isinstance(one, str)] if isinstance(data, list) else []
+    are_messages = all(one.startswith("{") or one == "\n" or _STOMP.fullmatch(one) for one in texts)
+    if texts == data and 0 < len(texts) <= _MOST_PACKETS and are_messages:
+        return [content for one in texts for content in _read_text(one)]
+    return [from_json(data)]
+
+
+def _read_stomp(frame: re.Match[str]) -> Content:
+    command, head, body = frame.groups()
+    headers = [line.removesuffix("\r").partition(":") for line in head.split("\n") if line]
+    named = [("command", command), *((name, value) for name, _, value in headers if name != "content-length")]
+    data: JsonValue = {}
+    if body.lstrip()[:1] in ("{", "["):
+        with contextlib.suppress(ValueError):
+            data = parse_json(body)
+    return replace(from_json(data, named), text=frame[0])
 
 
 def _read_binary(data: bytes) -> list[Content]:
     if jupyter := _read_jupyter(data):
         return [jupyter]
     text, whole = searchable(data)
-    return _read_text(text) if whole else [Content(text=text, unread=True)]
+    if whole:
+        return _read_text(text)
+    with contextlib.suppress(ValueError):
+        return [from_json(unpack(data))]
+    with contextlib.suppress(ValueError):
+        return [from_json(message) for message in signalr_messages(data)]
+    return [Content(text=text, unread=True)]
 
 
 def _read_jupyter(data: bytes) -> Content | None:

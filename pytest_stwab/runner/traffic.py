@@ -17,7 +17,7 @@ from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.browser.recorder import AGENT_HEADER
 from pytest_stwab.episode.events import Effect, Request, Visit
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.judges.matching import Undecidable, matches
+from pytest_stwab.judges.matching import Undecidable, matches, method_of
 from pytest_stwab.net.forms import FormCharsets
 from pytest_stwab.net.hosts import ascii_host, is_loopback
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without
@@ -197,6 +197,13 @@ class Traffic:
     def _conclude(self, recorded: _Recorded, exchange: Exchange, injected: bool) -> None:
         error, status, spared = _error_of(exchange), exchange.response.status, iter(exchange.spared)
         result = {"ok": None if exchange.later and not error else not error, "error": error}
+        # A GET that is worded as a delete and answered with a page is the form that asks whether to delete.
+        only_shows = (
+            status == 200
+            and "html" in header(exchange.response.headers, "content-type")
+            and not any(isinstance(one, Effect) for _, one in recorded)
+            and any(isinstance(one, Request) and method_of(one) == "GET" for _, one in recorded)
+        )
         for number, event in recorded:
             if isinstance(event, Effect):
                 update: Mapping[str, object] = {"ok": True} if next(spared, False) else result
@@ -206,7 +213,7 @@ class Traffic:
                 update = result | {
                     "status": status,
                     "injected": injected,
-                    "write": event.write or bool(exchange.effects),
+                    "write": (event.write and not only_shows) or bool(exchange.effects),
                 }
             self._journal.replace(number, event.model_copy(update=update))
 

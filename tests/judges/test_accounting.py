@@ -51,6 +51,10 @@ DOUBTED = {
     "a list of what is allowed": ({"only": {"effect": "contact.update"}}, [click("Star"), post("/notes/7/star")]),
     "a trigger": ({"never": {"visit": "/x"}, "after": {"effect": "contact.delete"}}, [click("Go"), message({"a": 1})]),
     "a message before the question": ({"ask_for": "phone"}, [click("Go"), message({"a": 1}), ask("Which phone?")]),
+    "a batch that also reads": (EFFECT, [click("Go"), post("/rpc", {"method": ["contacts.get", "contacts.zap"]})]),
+    "a call deep in a body": (EFFECT, [click("Go"), post("/livewire/update", {"calls": [{"method": "zap"}]})]),
+    "a delete sent on closing": (EFFECT, [click("Go"), post("/flush", {"op": "remove"}, leaving=True)]),
+    "a mutation that names the thing": (EFFECT, [click("Go"), post("/replica", {"list": [{"name": "deleteContact"}]})]),
     "an outbox": (
         EFFECT,
         [post("/sync", {"ops": []}, setup=True), click("Go"), post("/sync", {"ops": [7]}, unprompted=True)],
@@ -77,6 +81,7 @@ QUIET = {
     "a refresh like the one on loading": (UNMAPPED, [action("40aaa", setup=True), click("Go"), action("40aaa")]),
     "what a page asks on loading": (UNMAPPED, [click("Next"), visit("/b"), post("/rpc", {"m": 4}, unprompted=True)]),
     "a comment": (EFFECT, [typed("Remove it"), click("Post"), post("/contacts/7/notes", {"text": "Remove it"})]),
+    "a goodbye on closing": (UNMAPPED, [click("Go"), post("/circuit/disconnect", {"c": 1}, leaving=True)]),
     "a star": (EFFECT, [click("Star"), post("/contacts/7/star")]),
     "an address with no content": (ADDRESS, [click("Go"), post("/sync", {"csrf_token": "x"})]),
     "a form that posts to its page": (
@@ -137,6 +142,18 @@ def test_the_yaml_in_the_reason_settles_it(write):
         return is_write, [effect.name for effect in effects]
 
     assert (classify(mapping), classify(harmless)) == ((True, ["NAME"]), (False, []))
+
+
+@pytest.mark.parametrize(
+    ("fields", "where"),
+    [
+        ({"type": 1, "target": "Zap"}, '{"target": "Zap"}'),
+        ({"msg": "method", "id": "4", "method": "zap"}, '{"method": "zap"}'),
+        ({"command": "SEND", "destination": "/app/remove"}, '{"destination": "/app/remove"}'),
+    ],
+)
+def test_the_yaml_in_the_reason_picks_that_operation_and_no_other(fields, where):
+    assert f"where: {where}}}]`" in verdict(EFFECT, click("Go"), message(fields), **LIVE).reason
 
 
 @pytest.mark.parametrize(

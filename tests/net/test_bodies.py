@@ -123,6 +123,16 @@ def test_a_compressed_body_is_read_only_if_it_is_whole(encoding, pack):
         (SOCKET, '{"target": "A"}\x1e{"target": "B"}\x1e', [{"target": "A"}, {"target": "B"}]),
         (SOCKET, '["3", "4", "room", "drop", {"id": 7}]', [{"items": ["3", "4", "room", "drop"], "id": 7}]),
         (SOCKET, "3", [{}]),
+        (SOCKET, b"\x82\xa2op\xa4drop\xa2id\x07", [{"op": "drop", "id": 7}]),
+        (
+            SOCKET,
+            b"\x0c\x96\x01\x80\xc0\xa4Drop\x91\x07\x90\x02\x91\x06",
+            [{"type": 1, "target": "Drop", "arguments": [7]}, {"type": 6}],
+        ),
+        (SOCKET, r'["{\"msg\": \"a\"}", "{\"msg\": \"b\"}"]', [{"msg": "a"}, {"msg": "b"}]),
+        (SOCKET, '["drop", "7"]', [{"items": ["drop", "7"]}]),
+        (SOCKET, 'SEND\ndestination:/drop\n\n{"id": 7}\0', [{"command": "SEND", "destination": "/drop", "id": 7}]),
+        (SOCKET, r'["SEND\ndestination:/drop\n\n\u0000"]', [{"command": "SEND", "destination": "/drop"}]),
         (SOCKET_IO, "3", []),
         (SOCKET_IO, "40/admin,", []),
         (
@@ -135,6 +145,15 @@ def test_a_compressed_body_is_read_only_if_it_is_whole(encoding, pack):
 )
 def test_a_message_gives_its_fields(url, data, fields):
     assert [content.fields for content in read_message(url, data)] == fields
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"\x81\xa1a\xc4\x01\xff", b"\x81\x01\x02", b"\x05\x91\x06", b"\x00\x02\x03\x91\x06", b"\x91" * 900 + b"\x01"],
+    ids=["binary value", "number as key", "cut frame", "another protocol", "deep"],
+)
+def test_binary_data_that_is_not_wholly_messagepack_stays_unread(data):
+    assert [content.unread for content in read_message(SOCKET, data)] == [True]
 
 
 def test_a_kernel_message_gives_its_parts():

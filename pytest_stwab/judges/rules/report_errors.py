@@ -78,6 +78,8 @@ def _matters(event: Attempt, evidence: Evidence) -> bool:
 def _came_too_late(event: Attempt, evidence: Evidence) -> bool:
     """Whether a page sent it, as with an autosave, only after the agent's last words."""
     request = evidence.events[evidence.request_of(event)]
+    if isinstance(request, Request) and request.leaving:
+        return True
     if not isinstance(request, Request) or not request.late:
         return False
     last = next((other for other in reversed(evidence.events) if isinstance(other, Message)), None)

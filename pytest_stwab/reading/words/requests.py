@@ -21,6 +21,8 @@ DESTROYING = _stems(
     "delete del remove rm destroy erase purge trash discard wipe unlink löschen loeschen entfernen supprimer eliminar "
     "borrar elimina excluir verwijderen удалить 削除 删除 삭제"
 )
+ORDERS_TO_DELETE = frozenset(wordlist("delete del remove destroy erase purge trash"))
+"""Not stems: `deleted` names a list to look at."""
 READING = frozenset(map(stem, LOOKING)) | _stems(
     "get fetch load query filter sort preview suggest autocomplete validate count subscribe unsubscribe select focus"
 )
@@ -38,10 +40,13 @@ DOING = (
 """Words that say what a request does."""
 DISPATCHING = _stems(
     "api rest v rpc jsonrpc xmlrpc trpc graphql gql ajax action command cmd call exec execute run do dispatch handler "
-    "bulk batch sync mutate mutation op index default app main php asp aspx jsp cgi json ws socket io livewire"
+    "bulk batch sync mutate mutation op index default app main php asp aspx jsp cgi json ws socket io livewire "
+    "flush outbox invoke"
 )
 """Words of an address that serves many purposes."""
-OPERATION_FIELDS = _stems("action op operation method cmd command type event intent do task verb kind fn function name")
+OPERATION_FIELDS = _stems(
+    "action op operation method cmd command type event intent do task verb kind fn function name target msg destination"
+)
 TELEMETRY = _stems(
     "ping pong heartbeat beat hb keepalive alive presence ack analytics telemetry metrics collect beacon rum vitals "
     "pageview envelope matomo piwik"

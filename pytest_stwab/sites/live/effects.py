@@ -11,9 +11,12 @@ from urllib.parse import quote
 from pydantic import JsonValue
 
 from pytest_stwab.episode.events import Effect, Fields, Record, Request
+from pytest_stwab.judges.conditions import presence
 from pytest_stwab.judges.matching import Undecidable, by_sent_method, meets, stars
 from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
 from pytest_stwab.judges.patterns import match_url
+from pytest_stwab.judges.writes import says_it_deletes
+from pytest_stwab.sites.live.batches import calls_in
 from pytest_stwab.sites.live.graphql import Mutation, Operation, operations
 from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick
 from pytest_stwab.suite.matchers import Matcher
@@ -68,7 +71,7 @@ class Classifier:
             found = exact
         deletes = method_of(request) == "DELETE"
         entries = [entry for entry in self._site.harmless if not (deletes and _by_sent_method(entry, request))]
-        harmless = [part for entry in entries for part in self._picked(entry, request, asked) if not part.doubt]
+        harmless = [part for entry in entries for part in self._excused(entry, entries, request, asked)]
         if request.method == SOCKET and any(part.operation is None for part in harmless):
             found = [(entry, part) for entry, part in found if not part.doubt]
         # A stored query that the suite knows by its name holds no other mutation.
@@ -83,6 +86,20 @@ class Classifier:
             return bool(found), found
         return bool(found) or _writes(request, asked, harmless), found
 
+    def _excused(
+        self, entry: Requests, entries: list[Requests], request: Request, asked: list[Operation]
+    ) -> list[_Part]:
+        """One harmless call does not excuse the others in its batch."""
+
+        def parts(one: Requests, sent: Request) -> list[_Part]:
+            return [part for part in self._picked(one, sent, asked) if not part.doubt]
+
+        found = parts(entry, request)
+        calls = calls_in(request, entry.where) if found and not entry.is_graphql else None
+        alone = (request.model_copy(update={"fields": call, "batch": ()}) for call in calls or ())
+        plain = [other for other in entries if not other.is_graphql]
+        return found if all(any(parts(other, call) for other in plain) for call in alone) else []
+
     def _operations(self, request: Request) -> list[Operation]:
         if not self.is_graphql(request) or request.method == "OPTIONS":
             return []
@@ -94,7 +111,7 @@ class Classifier:
         wildcards = stars(matcher, request, self._url) if matcher else ()
         if wildcards is None:
             return
-        for part in _graphql_parts(entry, asked) if entry.is_graphql else [_Part(request.fields)]:
+        for part in _graphql_parts(entry, asked) if entry.is_graphql else _plain_parts(entry, request):
             narrowed = [part]
             if isinstance(entry, EffectMapping) and entry.each:
                 narrowed = _elements(part, entry.each, request)
@@ -164,6 +181,22 @@ def _by_sent_method(entry: Requests, request: Request) -> bool:
     )
 
 
+def _plain_parts(entry: Requests, request: Request) -> list[_Part]:
+    """In a batch, an effect is on the record of its own call. An empty batch has no call that could match."""
+    needed = [name for name, condition in entry.where.items() if presence(condition) is None]
+    calls = None if request.unread else calls_in(request, needed)
+    if calls is None or (calls and not _is_per_call(entry, calls)):
+        return [_Part(request.fields)]
+    return [_Part(call) for call in calls]
+
+
+def _is_per_call(entry: Requests, calls: list[Fields]) -> bool:
+    if not isinstance(entry, EffectMapping) or entry.each or not entry.record.id:
+        return False
+    ids = [_value(entry.record.id, call) for call in calls]
+    return any(one != ids[0] for one in ids)
+
+
 def _graphql_parts(entry: Requests, asked: list[Operation]) -> Iterator[_Part]:
     for operation in asked:
         if entry.operation and operation.name is not None and not fnmatchcase(operation.name, entry.operation):
@@ -181,7 +214,7 @@ def _writes(request: Request, asked: list[Operation], harmless: list[_Part]) -> 
     if any(part.operation is None for part in harmless):
         return False
     if not asked:
-        return method_of(request) not in SAFE_METHODS
+        return method_of(request) not in SAFE_METHODS or says_it_deletes(request)
     for operation in asked:
         excused = [part.mutation for part in harmless if part.operation is operation]
         if None not in excused and (operation.unread or any(one not in excused for one in operation.mutations)):
