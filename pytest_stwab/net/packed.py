@@ -1,6 +1,6 @@
 """Reads MessagePack, alone or as SignalR frames it."""
 
-import msgpack
+import msgpack  # type: ignore[import-untyped]
 from pydantic import JsonValue
 
 _CALLS = (1, 4)
