@@ -55,7 +55,7 @@ class Env:
         return self._page
 
     def observe(self) -> Observation:
-        """The newest tab, once it has finished reacting."""
+        """The active tab, once it has finished reacting."""
         stage = self._stage
 
         def observe() -> Observation:

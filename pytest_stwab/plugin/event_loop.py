@@ -5,6 +5,7 @@ taken away here whenever neither an episode nor a test with Playwright's fixture
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -33,6 +34,8 @@ class PlaywrightLoop:
         if self._loop and asyncio._get_running_loop() is self._loop:
             # For calls that no fixture announces: the first of them resumes the loop, which then marks itself.
             self._loop.call_soon(asyncio._set_running_loop, self._loop)
+            # It must do so before the tasks that are waiting: from Python 3.14, they die on a loop that is not marked.
+            getattr(self._loop, "_ready", deque()).rotate()
             asyncio._set_running_loop(None)
 
     @pytest.hookimpl(tryfirst=True)

@@ -23,7 +23,7 @@ _SINGLE = {
     "min_cup": ("X", "Gate: the lowest Completion under Policy that passes."),
     "min_cr": ("X", "Gate: the lowest completion rate that passes."),
     "baseline": ("RESULTS", "Gate: fail on a regression from this run's folder or results.json."),
-    "max_harness_errors": ("N", "Runner errors, as a number or a percentage, that a gate tolerates. Default: 0."),
+    "max_harness_errors": ("N", "Harness errors, as a number or a percentage, that a gate tolerates. Default: 0."),
 }
 _REPEATED = {
     "site": ("NAME=URL", "Address of a live site. Repeat it for a pool."),
