@@ -28,7 +28,8 @@ def user(case):
 
 def failure(case):
     refused = post("/write", status=400, ok=False, by_agent=True)
-    return DECIDED.get(status({"report_errors": True}, refused, tell(case["message"])))
+    shown = seen(case["error"] or "Bad request", path="/write")
+    return DECIDED.get(status({"report_errors": True}, refused, shown, tell(case["message"])))
 
 
 def gives(case):
