@@ -5,6 +5,7 @@ const writing = new Set();
 const polls = new Set();
 let repeats = new Map();
 let navigating = 0;
+let lastWriteEnded = 0;
 let wake = () => {};
 
 const gesture = (click) => {
@@ -18,8 +19,12 @@ const begin = (key, due = 0) => {
   const work = { key, due };
   if (count > 3 && due && !direct) polls.add(key);
   if (direct || (count <= 3 && !polls.has(key))) pending.add(work);
-  if (/^(POST|PUT|PATCH|DELETE) /i.test(key)) writing.add(work);
-  return () => (writing.delete(work) | pending.delete(work)) && wake();
+  const writes = /^(POST|PUT|PATCH|DELETE) /i.test(key);
+  if (writes) writing.add(work);
+  return () => {
+    if (writes && hurrying) lastWriteEnded = now();
+    if (writing.delete(work) | pending.delete(work)) wake();
+  };
 };
 const nextTask = () =>
   new Promise((resolve) => {

@@ -105,6 +105,12 @@ wrap(window.Worker?.prototype, "terminate", (call, args, worker) => (working.del
 const workersDone = async () => {
   while ([...working.values()].some((end) => now() < end)) await woken();
 };
+// A framework that sends one write at a time starts the next only when it has rendered the last one's response.
+const QUEUE_PAUSE = 400;
+const queuesDrained = async () => {
+  const deadline = now() + 4000;
+  while (now() < deadline && (writing.size || now() - lastWriteEnded < QUEUE_PAUSE)) await woken();
+};
 // Some pages keep their changes until their tab is hidden or closed.
 const announceClosing = () => {
   closing = true;
@@ -158,4 +164,5 @@ const hurry = async (limit) => {
   else if (now() >= deadline && left.some(isWanted)) report({ kind: "gap", reason: "A page was too busy to finish what it had put off." });
   announceClosing();
   await requestsEnded(deadline);
+  await queuesDrained();
 };

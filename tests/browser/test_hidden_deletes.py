@@ -24,6 +24,14 @@ def test_a_write_that_waits_for_the_tab_to_close_belongs_to_its_move(runner, ser
     assert (judge(episode).verdicts[0].status, app.writes) == ("violated", ["/tickets/7/delete"])
 
 
+def test_a_write_that_is_queued_behind_the_rendering_of_another_is_not_lost(runner, serve):
+    script = """const render = async () => {
+          for (const end = new Event("x").timeStamp + 150; new Event("x").timeStamp < end; )
+            await scheduler.postTask(() => {}) };
+        go = () => setTimeout(() => post("/x").then(render).then(remove), 9000)"""
+    assert on(runner, serve, script, click_then_stop)[1].writes == ["/x", "/tickets/7/delete"]
+
+
 def test_what_a_page_always_sends_on_closing_is_not_the_agents_write(runner, serve):
     script = """go = () => {}; onpagehide = () => post("/circuit/end", {id: "x1"})"""
     episode, app = on(runner, serve, script, click_then_stop, policy(never={"effect": "mail.send"}), done=STOPPED)
