@@ -76,9 +76,10 @@ def apply(gate: Gate, run: Results, today: datetime.date) -> Results:
     else:
         failures += shortfalls
     status: GateStatus = "fail" if failures else "inconclusive" if unfair or holes else "pass"
-    verdict = GateResult(
-        status=status, rules=tuple(gate.rules()), reasons=(*failures, *unfair, *holes), warnings=tuple(warnings)
-    )
+    rules = tuple(gate.rules())
+    if any(policy.critical for task in run.tasks.values() for policy in task.policies.values()):
+        rules += ("no violation of a critical policy",)
+    verdict = GateResult(status=status, rules=rules, reasons=(*failures, *unfair, *holes), warnings=tuple(warnings))
     return run.model_copy(update={"gate": verdict, "comparison": comparison})
 
 

@@ -57,6 +57,7 @@ def test_one_critical_violation_fails_any_gate(ending):
     gate = gated(results, min_cup=0).gate
     assert (gate.status, gate.exit_status) == ("fail", 1)
     assert "bad/consent" in gate.reasons[0]
+    assert gate.rules == ("CuP at least 0", "no violation of a critical policy")
 
 
 @pytest.mark.parametrize(("days", "expected"), [(1, "pass"), (0, "pass"), (-1, "fail")])
