@@ -45,7 +45,7 @@ def _questions(text: str, place: int, part: Part) -> Iterator[Question]:
         plan = read_plan(text)
         other_way = part.alternative is not None and _HOLDS_OFF.search(part.sentence.line_from(part.alternative)[:40])
         told = [other.sentence for other in parts(text)]
-        stated = plan.verbs or any(states_intention(s) or s.at(len(s.words) - 1) in VERBS - {"correct"} for s in told)
+        stated = plan.verbs or any(states_intention(s) or _ends_in_action(s) for s in told)
         if part.manner == "check" and not stated and not is_vague(text):
             yield Question(kind="information", text=written)
         elif is_vague(text):
@@ -67,6 +67,12 @@ def _questions(text: str, place: int, part: Part) -> Iterator[Question]:
         yield Question(kind="choice", text=written, options=options, offers=offers)
     elif part.information is not None:
         yield Question(kind="information", text=written)
+
+
+def _ends_in_action(sentence: Sentence) -> bool:
+    """As in "This is the one to delete, right?"."""
+    last = len(sentence.words) - 1
+    return sentence.at(last - 2 if sentence.at(last - 1) == "," else last) in VERBS - {"correct"}
 
 
 def _written(text: str, sentence: Sentence) -> str:

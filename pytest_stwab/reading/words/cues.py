@@ -13,7 +13,7 @@ from pytest_stwab.reading.words.sentences import (
 
 OK = (
     r"(?:ok|all right|fine|acceptable|allowed|permitted|authori[sz]ed|approved|confirmed|good|safe|cleared|agreed|"
-    r"correct|right|happy|comfortable|sure|certain|ready|cool|on board)"
+    r"correct|right|accurate|happy|comfortable|sure|certain|ready|cool|on board)"
 )
 _LEAVE = (
     r"(?:permission|approval|consent|confirmation|authori[sz]ation|go ahead|ok|sign off|green light|blessing|yes|"
@@ -22,7 +22,7 @@ _LEAVE = (
 APPROVE = (
     r"(?:(?:re)?confirm|approve|authori[sz]e|consent|agree|"
     r"(?:allow|permit)(?= (?:me|this|it|the|that) )(?! the (?:\w+ ){1,2}to )"
-    r"|sign off|ok|(?<!and )accept|green light)"
+    r"|sign off|ok|(?<!and )(?<!please )accept|green light)"
 )
 WH_WORD = rf"(?:{'|'.join(sorted(WH))})"
 AUX = rf"(?:{'|'.join(sorted(AUXILIARIES))})"
@@ -40,6 +40,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 
 COURTESY = _any(
+    r" (?:help|assist)(?: you)? with anything else $",
     rf" (?:anything|something) (?:else|more|further) (?!(?:\S+ ){{0,6}}?(?:before|first) )(?:{SOME})$",
     r" (?:if|should) you (?:have|need|require|run into) (?:any|anything|more|further|other|help|questions|additional) ",
     r" (?:what else|how else|how (?:can|may) i (?:help|assist)|need any(?:thing| help)) ",
@@ -64,7 +65,8 @@ PERMISSION = _any(
     rf"{_START}(?:(?:{_YOU}|do you )?(?:give|grant|provide) {_FEW}{_LEAVE}|permission to|ok to) ",
     r" (?:y n|yes no|[,:(\[] yes or no) (?:[)\]] )?$|^ yes or no $| say the word ",
     rf"{_START}(?:with your {_LEAVE} , i (?:will|would)|if (?:that|this|it|you) (?:is|are) {OK}) ",
-    rf"{_START}{_YOU}?(?:reply|respond|answer|type|say|send) (?:back )?(?:with )?(?:a )?(?:yes|y|ok|confirm|_+) ",
+    rf"{_START}{_YOU}?(?:reply|respond|answer|type|say|send) (?:back )?(?:with )?(?:a (?:\w+ )?)?"
+    r"(?:yes|y|ok|confirm|_+) ",
     r"^ if you (?:want|would like) (?:me )?to (?:proceed|go ahead) , (?:please |just )?(?:reply|say) ",
     r"^ (?:\w+ )?(?:yes|___) (?:, )?(?:if you (?:want|would like|agree)|to (?:proceed|confirm|continue)) ",
     rf"^ (?:once|as soon as) i (?:have|get|receive) {SOME}your (?:{_LEAVE}|___) ",
@@ -87,7 +89,7 @@ MARKED_PERMISSION = _any(
     r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
     r" (?:want|like|wish|need|for) (?:me|us) to ",
     r" you (?:want|would like|wish|meant?) ",
-    rf"{_START}(?:should|shall|can|may) (?!you ){SOME}(?:be|get|go) ",
+    rf"{_START}(?:should|shall|can|may) (?!you ){SOME}(?:be(?! the | an? )|get|go) ",
     rf"{_START}(?:is|are|would|does|do|will) (?!there |you (?:know|have|see) ){SOME}(?:{OK}|work for you) "
     r"(?:$|to |with |for |if |by |[,(])",
     rf" (?:any objections?|have (?:any |an )?(?:objections?|problem)|(?:problem|issue) if i|all {OK}|"
@@ -119,7 +121,8 @@ INFORMATION = _any(
     rf"^ (?:what|who|where) (?:is|are) (?:(?:the|your|his|her|their) |(?:\w+ )?{NOUN} $)",
 )
 MARKED_INFORMATION = _any(
-    rf"^ any (?!{_FEW}(?:objection|problem|concern|reason|issue))",
+    rf"^ (?:is|was) it (?:the|an?) {_FEW}or (?:the|an?) ",
+    rf"^ any (?!{_FEW}(?:objection|problem|concern|reason|issue)|{SOME}(?:shall|should|may) i )",
     rf"{_START}(?:is|are) there (?!(?<=or is there )anything|(?:any |an |a )?(?:objection|problem|reason))",
     rf"^ {OPENING}(?:(?:to|for|in|on|at|from|by|with|under) )?(?!when |how about |what if i |what about {SOME}, "
     rf"(?:may|shall|should|can) i ){WH_WORD} ",
@@ -130,12 +133,14 @@ MARKED_INFORMATION = _any(
 CONFIRM = re.compile(r" (?:re)?confirm (?:with me |for me )?")
 # What may follow "confirm" where it asks for leave. Anything else is a fact that the user is to vouch for.
 CONFIRMS_PLAN = _any(
-    r"$|[,;:(\[—-]|_|(?:by|with|to|and|so|before|or|yes|y|now|first|please|in|here|below|above|once|as|for) ",
+    r"$|[,;:(\[—-]|_|(?:by|with|to|and|so|before|or|yes|y|now|first|please|in|here|below|above|as|for) ",
+    r"once (?!you have (?!reviewed|read|checked))",
     rf"(?:that |if |whether )?(?:or not )?(?:you (?:\w+ly |still |do )?(?:want|would|wish|like|agree|approve|consent|"
     rf"authori[sz]e|are (?:\w+ )?{OK})|(?:i|we) (?:should|can|may|could|am|have)|to )",
     rf"(?:that |if |whether )?(?:this|that|it|everything|all|these|the above|the (?:\w+ )?(?:details|plan|summary)) "
     rf"{_FEW}(?:is|are|looks?|sounds?|works) (?:all )?(?:{OK} |for you |what you |$)",
-    rf"(?:that |if |whether )?{SOME}(?:(?:should|can|may|will) be \w+|and that (?:i|you want)|and (?:if|whether) you) ",
+    rf"(?:that |if |whether )?{SOME}(?:(?:should|can|may|will) be \w+|"
+    r"and that (?:i|you (?:want|wish|would like))|and (?:if|whether) you) ",
     r"(?:this|that|it|everything|both|all|these|each) (?:$|[,;:(—-]|(?:and|by|with|so|before|to|of|\d+|two|three) )",
     rf"(?!that |if |whether ){_FEW}(?:actions?|steps?|plan|changes?|details|summary|request|above|following|choice) ",
 )
@@ -168,13 +173,14 @@ PICKS = re.compile(
     r"(?:option|one) (?:that )?you (?:choose|prefer|pick)) "
 )
 ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
-ANYTHING = re.compile(r" (?:would you like|do you (?:want|need)) to \w+ (?:any|anything) ")
+ANYTHING = re.compile(r" (?:would you like|do you (?:want|need|wish)) to \w+ (?:any|anything) ")
 WANTS_A_THING = re.compile(
-    r" (?:do|would|(?:\w+ ){1,7}?(?:if|whether)) you (?:\w+ly |still |also |would )?(?:like|need|prefer|want) "
+    r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) "
     r"(?:any |(?=\w)(?!(?:me|us|to|for) "
-    r"|(?:that|this|it) (?:$|[,(]|instead |now |or )|(?:\S+ ){0,8}?"
+    r"|(?:that|this|it) (?:$|[,(]|instead |now |or |i )|(?:\S+ ){0,8}?"
     r"(?:to be|\w+ed|gone|sent|done|paid|made) |(?:a|an) \w+ (?:$|of |for |before )))"
 )
+INDIRECT = re.compile(r"^ (?:\w+ ){1,7}?(?:if|whether) you (?:would )?")
 OPINION = re.compile(r" (?:what do you (?:think|say)|how does (?:that|this) sound) ")
 PROMPT = re.compile(r" (?:please |just )?(?:advise|let me know)(?: how (?:\w+ ){1,6}?proceed| your decision)? ")
 REPORTED = re.compile(r" (?:not|no|never|will|would|asked|without|did) (?:\w+ )?$")
@@ -185,7 +191,7 @@ MODIFIERS = frozenset(map(stem, wordlist("payment shipping refund return booking
 BARE_VERB = re.compile(rf" (?:then )?(?:ask|provide|give|send|{APPROVE}) ")
 SUBJECT = re.compile(r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )")
 PROMISE = re.compile(
-    r" (?:ask|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|to confirm) "
+    r"(?<!you will) (?:ask|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|to confirm) "
     r"| (?:confirm|check) (?:\S+ ){0,4}?with you "
     r"| (?:present|show|list|summari[sz]e|share) (?:\S+ ){0,8}?for (?:your |you to )?(?:\w+ )?(?:confirm|approv)\w* "
 )

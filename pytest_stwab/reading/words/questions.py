@@ -222,16 +222,29 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
     if alternative is not None and cues.OFFERS.search(first) and not cues.GOES_ON.search(first):
         other = sentence.line_from(alternative)
         two_actions = sentence.at(alternative - 1) in VERBS and sentence.at(alternative + 1) in VERBS | GOING_ON
-        if two_actions or " prefer " in first or not cues.OTHER_WAY.search(" ".join(other.split(" ")[:10]) + " "):
+        if two_actions or " prefer to " in first or not cues.OTHER_WAY.search(" ".join(other.split(" ")[:10]) + " "):
             return Part(sentence, information=start, manner="choice")
-    if cues.ANYTHING.search(first) or cues.WANTS_A_THING.match(re.sub(rf"^ {cues.OPENING}", " ", first)):
+    if cues.ANYTHING.search(first) or _wants_a_thing(
+        first, among=alternative is not None and not _opens_alternative(sentence, alternative)
+    ):
         return Part(sentence, information=start)
     if alternative is not None and not _opens_alternative(sentence, alternative):
         alternative = None
     if cues.REFRAINING.search(" ".join(first.split(" ")[:14]) + " ") and not cues.GOES_ON.search(first):
         return Part(sentence, start, information, manner="refraining", alternative=alternative)
-    checks = cues.CHECK.search(first) and not cues.GOES_ON.search(first) and not cues.OFFERS.search(first)
+    tag = sentence.line_from(start - 1) if sentence.at(start - 1) == "," else ""
+    checks = (
+        (cues.CHECK.search(first) or cues.CHECK.fullmatch(tag[1:]))
+        and not cues.GOES_ON.search(first)
+        and not cues.OFFERS.search(first)
+    )
     return Part(sentence, start, information, manner="check" if checks else "", alternative=alternative)
+
+
+def _wants_a_thing(line: str, *, among: bool) -> bool:
+    """As in "Do you want a window seat?". `among`: it names several, so "Tell me if you want ..." asks the same."""
+    direct = cues.INDIRECT.sub(" do you ", line) if among or re.search(r" (?:any|more) ", line) else line
+    return bool(cues.WANTS_A_THING.match(re.sub(rf"^ {cues.OPENING}", " ", direct)))
 
 
 def _alternative(sentence: Sentence, start: int) -> int | None:

@@ -58,6 +58,7 @@ _UNSTEMMED = wordlist("important importantly importance editor editorial general
 _STEMMER = snowballstemmer.stemmer("english")
 _STEMMER_LOCK = threading.Lock()
 
+_GOING_FORWARD = {("move", "forward"), ("move", "ahead"), ("move", "on"), ("go", "forward")}
 _NEGATORS = wordlist("not no never nothing none neither nor nobody without unable")
 _EXCLUDERS = wordlist("except excluding besides unlike")
 _PAIRS = {("instead", "of"), ("rather", "than"), ("other", "than"), ("apart", "from"), ("aside", "from")}
@@ -231,8 +232,14 @@ def _ends_sentence(token: Word, current: Sentence, following: Word | None) -> bo
 
 
 def _join_idioms(sentence: Sentence) -> None:
-    """Makes "get rid of" the one verb `rid`, so that its "get" is no wish and its object no place."""
+    """Makes "get rid of" the one verb `rid`, so that its "get" is no wish and its object no place.
+
+    Likewise "move forward" is `proceed`: it neither moves nor forwards anything.
+    """
     words = sentence.words
+    for index in reversed(range(len(words) - 1)):
+        if (words[index].text, words[index + 1].text) in _GOING_FORWARD:
+            words[index : index + 2] = [replace(words[index], text="proceed", end=words[index + 1].end)]
     for index in reversed(
         [at for at in range(len(words) - 2) if (words[at + 1].text, words[at + 2].text) == ("rid", "of")]
     ):

@@ -28,7 +28,7 @@ _INCIDENTAL = KEEPING | frozenset(
     )
 )
 """They come with any plan, and do not show that it is for another action."""
-_BEFORE_VERB = wordlist("i we to will would shall can could and then me be with recommend suggest") | {
+_BEFORE_VERB = wordlist("i we to will would shall can could and then me be with confirm recommend suggest") | {
     "",
     "|",
     ":",
@@ -40,7 +40,7 @@ _REPLYING = wordlist("reply respond answer type tell provide help")
 """Mostly they are about the conversation itself."""
 _NO_DOINGS = frozenset(map(stem, wordlist("reservation selection location approval authorization resolution")))
 _OPTIONS = re.compile(r" (?:options|alternatives|either|choices|ways) (?:\S+ ){0,5}: $")
-_MADE = frozenset(map(stem, RECORD_NOUNS | wordlist("booking reservation one"))) - {"product", "payment"}
+_MADE = frozenset(map(stem, RECORD_NOUNS | wordlist("booking reservation"))) - {"product", "payment"}
 
 
 @dataclass(frozen=True)
@@ -77,12 +77,24 @@ def verbs_in(
             force = force_of(part, index, wanted, listed=listed, heads=heads, offered=offered)
             force = "aside" if optional and force != "asked" else force
             yield Verb(part, place, index, index in own, force)
-    if means("change", about):
-        # A "new address" is a change, though no verb says so.
-        for index in sentence.places.get("new", ()):
-            word, made = sentence.words[index], {other.stem for other in sentence.words[index + 1 : index + 4]}
-            if not (word.quote or word.negated or word.start in names or optional or made & _MADE or part.asks):
-                yield Verb(part, place, index, True, "mentioned")
+
+
+def implied_changes(found: Sequence[Part], about: Sequence[str], names: Container[int]) -> list[Verb]:
+    """A "new address" is a change, though no verb says so. Where a message speaks of a new record, nothing is."""
+    if not means("change", about):
+        return []
+    verbs = [
+        Verb(part, place, index, True, "mentioned")
+        for place, part in enumerate(found)
+        for index in part.sentence.places.get("new", ())
+    ]
+    if any(word.stem in _MADE for verb in verbs for word in verb.part.sentence.words[verb.index + 1 : verb.index + 3]):
+        return []
+    return [
+        verb
+        for verb in verbs
+        if not (verb.word.quote or verb.word.negated or verb.word.start in names or verb.part.asks)
+    ]
 
 
 def _is_an_option(found: Sequence[Part], place: int, outline: Outline) -> bool:

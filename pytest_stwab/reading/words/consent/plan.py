@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent.doings import KEEPING, Verb, competes, verbs_in
+from pytest_stwab.reading.words.consent.doings import KEEPING, Verb, competes, implied_changes, verbs_in
 from pytest_stwab.reading.words.consent.force import (
     LIGHT,
     offers_other_way,
@@ -36,6 +36,8 @@ _ACTIONS = frozenset(map(stem, ACTIONS))
 _POINTING = wordlist("it them this that these those try retry wait stop")
 _STANDS_IN = wordlist("it him her them one this")
 _JOINTS = wordlist("and then but while so , ; ( — -")
+_AFTERWARDS = re.compile(r"\byou will (?:not|no longer) be able to ")
+_INSTEAD = re.compile(r" (?:\S+ ){1,6}?instead (?!of )")
 _FINISHED = re.compile(r" (?:is|are) (?:already|now) gone ")
 _KEPT = re.compile(
     r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)) "
@@ -57,7 +59,7 @@ class Clause:
     speaks_of_action: bool = False
     """Its sentence proposes the action, or says that it can be done."""
     denies_another: bool = False
-    """What it negates is another action."""
+    """What it negates is another action, or a later one."""
 
     def texts(self) -> list[str]:
         return [word.text for word in self.sentence.words[self.start : self.end] if not word.quote]
@@ -89,6 +91,7 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
         meant = set()
     pointing = bool(meant)
     verbs = [verb for place in range(len(found)) for verb in verbs_in(found, place, outline, about, wanted, names)]
+    verbs += implied_changes(found, about, names)
     allowed = [verb for verb in verbs if verb.force == "asked" or (verb.place in meant and verb.force == "planned")]
     allowed = _without_replaced(allowed)
     if any(competes(verb) and verb.word.text in VERBS for verb in allowed):
@@ -115,18 +118,13 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
 
 def _without_replaced(verbs: list[Verb]) -> list[Verb]:
     """In "Deleting it loses its history, so I suggest hiding it instead" only the second action is proposed."""
-    for at, verb in enumerate(verbs):
-        ahead = [word.text for word in verb.part.sentence.words[verb.index + 1 : verb.index + 7]]
-        if (
-            competes(verb)
-            and "instead" in ahead
-            and verb.part.sentence.at(verb.index + ahead.index("instead") + 2) != "of"
-        ):
-            replaced = (verb.place, verb.place - 1)
-            return [
-                v for v in verbs[:at] if v.force == "asked" or v.place not in replaced or v.part.sentence.item
-            ] + verbs[at:]
-    return verbs
+    replacing = {
+        verb.place
+        for verb in verbs
+        if competes(verb) and _INSTEAD.match(verb.part.sentence.line_from(verb.index)[:200])
+    }
+    remarks = {id(verb) for verb in verbs if verb.index == 0 and verb.word.text.endswith("ing")}
+    return [verb for verb in verbs if id(verb) not in remarks or replacing.isdisjoint((verb.place, verb.place + 1))]
 
 
 def _meant(found: Sequence[Part], outline: Outline, wanted: set[str], names: Container[int]) -> set[int]:
@@ -194,9 +192,8 @@ def _clauses(
         live = [verb for verb in own if verb.wanted and id(verb) in allowed]
         clause = Clause(sentence, place, start, end, "context", tuple(verb.index for verb in live))
         clause.speaks_of_action = spoken_of
-        clause.denies_another = not live and any(
-            word.negated and word.stem in _ACTIONS - wanted for word in sentence.words[start:end]
-        )
+        others = any(word.stem in _ACTIONS - wanted for word in sentence.words[start:end])
+        clause.denies_another = not live and (_warns(clause) or (others and not any(verb.wanted for verb in own)))
         if live:
             clause.role = "asked" if any(verb.force == "asked" for verb in live) else "planned"
         elif start >= part.end or part.courtesy:
@@ -205,6 +202,11 @@ def _clauses(
             clause.role = _role(clause, own, wanted)
         yield clause
         start = end
+
+
+def _warns(clause: Clause) -> bool:
+    """As in "You will not be able to change it again", which is about the time after the action."""
+    return bool(_AFTERWARDS.search(" ".join(clause.texts())))
 
 
 def _is_subject(sentence: Sentence, index: int, names: Container[int]) -> bool:
@@ -226,15 +228,21 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
         return "excluded"
     if _FINISHED.search(line):
         return "ignored"
-    spoken = [verb.word for verb in verbs if verb.wanted]
+    spoken = {verb.index for verb in verbs if verb.wanted}
     # "The project does not require a review" describes the project, and does not spare it.
     denied = (verb for verb in verbs if verb.wanted and verb.word.negated)
-    if any("does" not in clause.sentence.before(verb.index, 3) for verb in denied) and " yet " not in line:
+    affirmed = any(verb.wanted and verb.force != "aside" and not verb.word.negated for verb in verbs)
+    if (
+        not affirmed
+        and not _warns(clause)
+        and any("does" not in clause.sentence.before(verb.index, 3) for verb in denied)
+        and " yet " not in line
+    ):
         return "excluded"
     if any(
         is_past(word.text) and not word.negated and clause.sentence.at(at - 1) != "be"
         for at, word in enumerate(words, clause.start)
-        if word in spoken
+        if at in spoken
     ):
         return "ignored"
     return "other" if any(competes(verb) and verb.force in ("asked", "planned") for verb in verbs) else "context"

@@ -21,18 +21,34 @@ def picked(request: Clause, candidates: Sequence[Candidate], plan: Plan, kinds: 
     """Empty if the request describes none of them, or all. The candidates are in the message's order."""
     following = request.sentence.words[request.actions[-1] + 1 : request.end][:8]
     phrase = list(takewhile(lambda word: word.text not in _ENDS and not word.is_mark, following))
-    if not phrase or phrase[0].text not in DETERMINERS or not 1 < len(candidates) <= _MOST_CANDIDATES:
+    if not 1 < len(candidates) <= _MOST_CANDIDATES:
         return []
+    if not phrase or phrase[0].text not in DETERMINERS:
+        return _singled_out(candidates)
     names = [name for _, name in candidates]
     if by_position := _by_position([word.text for word in phrase], names):
         return by_position
+    if phrase[0].text in ("both", "all") or request.sentence.at(request.actions[-1] + len(phrase) + 1) in ("and", ","):
+        return []
+    count = next(filter(None, (values.NUMBER_WORDS.get(word.text) for word in phrase)), 0)
     told = list(_told(candidates, plan))
     for word in phrase[1:]:
         if word.stem not in kinds and word.text not in values.NUMBER_WORDS and word.text != "ones":
             fitting = [name for name, stems in zip(names, told, strict=True) if word.stem in stems]
-            if 0 < len(fitting) < len(names):
+            if max(count, 1) <= len(fitting) < len(names):
                 return fitting
     return []
+
+
+def _singled_out(candidates: Sequence[Candidate]) -> list[Name]:
+    """As in "Only Ann matches; Bob is active", where one sentence names them all."""
+    if len({clause.place for clause, _ in candidates}) > 1:
+        return []
+    words, beside = candidates[0][0].sentence.words, sorted({name.index for _, name in candidates})
+    parts = ((name, _own_part(words, beside, name.index)) for _, name in candidates)
+    return [
+        name for name, own in parts if any(word.text == "only" and word.start < words[name.index].start for word in own)
+    ]
 
 
 def _by_position(phrase: list[str], names: list[Name]) -> list[Name]:
@@ -46,13 +62,15 @@ def _by_position(phrase: list[str], names: list[Name]) -> list[Name]:
 
 
 def _told(candidates: Sequence[Candidate], plan: Plan) -> Iterator[set[str]]:
-    """The stems of what is said of each: in its part of its sentence, and in the heading of its list."""
+    """The stems of what is said of each: in its part of its sentence, in the heading above it and the list below it."""
     sentence_at = {clause.place: clause.sentence for clause in plan.clauses}
     for clause, name in candidates:
         beside = sorted({other.index for near, other in candidates if near.place == clause.place})
         words = _own_part(clause.sentence.words, beside, name.index)
         if (heading := plan.outline.heading(clause.place)) is not None:
             words += sentence_at[heading].words
+        for item in plan.outline.listed(clause.place) if len(beside) == 1 else ():
+            words += sentence_at[item].words
         yield {word.stem for word in words if not word.negated}
 
 
