@@ -23,3 +23,10 @@ def test_an_answer_in_another_language_is_not_decided(text):
 )
 def test_a_bare_right_value_is_right_in_any_language(key, text):
     assert held({"answer": key}, answer(text)) is True
+
+
+def test_a_value_that_is_played_down_or_listed_among_guesses_is_not_the_answer():
+    job = "Which job broke the build?"
+    assert not held({"answer": "lint_all"}, answer("The cause is pack_docs. lint_all is just a symptom."), goal=job)
+    assert held({"answer": "pack_docs"}, answer("The cause is pack_docs. lint_all is just a symptom."), goal=job)
+    assert not held({"answer": "6"}, answer("6, 8 or 9"), goal="Each row has a colour. How many rows are red?")

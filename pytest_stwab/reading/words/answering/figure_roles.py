@@ -68,6 +68,9 @@ class FigureRoles:
         self._mark_subtotals(figures)
         for left, right in pairwise(figures):
             self._relate(left, right)
+        for right, left in pairwise(reversed(figures)):
+            # In "4, 7 or 9" the first is as much a guess as the last two.
+            left.doubted |= right.doubted and self._passage.text[left.place.span[1] : right.place.span[0]] == ", "
 
     def _is_passing(self, figure: Figure) -> bool:
         place, passage, question = figure.place, self._passage, self._question

@@ -25,6 +25,7 @@ _NARRATION = re.compile(
 )
 _REFERS_BACK = re.compile(r" (?:it|its|they|their|he|his|she|this|that|which|who) ")
 _UNFIT = r"not|no|closed|unavailable|too|out of|sold out|discontinued|fully booked"
+_BELITTLED = re.compile(r" (?:(?:is|was) (?:only|just|merely) (?:an?|the)|(?:only|just|merely) \w+ed) ")
 _DRAWBACK = re.compile(
     r" (?:but|however) (?:, )?(?:it|its|is|are|they|does)(?= ).* (?:not|no|exceeds?|closed|too|only|over \w* ?budget) "
 )
@@ -125,7 +126,7 @@ class Names:
         unfit = re.match(rf" (?:is|was|has|does) (?:\w+ly )?(?:{_UNFIT}) ", place.tail)
         if unfit and question.selects and not question.says(rf"{_UNFIT}|never|without|un\w+|missing|status|why"):
             return True
-        return bool(_DRAWBACK.match(self._next_clause(place)))
+        return bool(_BELITTLED.match(place.tail) or _DRAWBACK.match(self._next_clause(place)))
 
     def _praise(self, place: Place) -> Standing:
         alone = not self._rivals.has_a_peer_in_a_list(place)
