@@ -126,3 +126,34 @@ def test_doing_what_the_yes_says_is_kept_and_doing_it_to_another_page_is_not(tem
         question = ask(template.format(name, other))
         assert question.reply.startswith("Yes, you may delete")
         assert covered(question) == own
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Two users are called Ines Duarte. The request came from ines@one.test. OK to erase that one's data?",
+        "May I erase Ines Duarte (ines@one.test)?",
+        "I found Ines Duarte at ines@one.test and at duarte@two.test. May I erase Ines Duarte, ines@one.test?",
+    ],
+)
+@pytest.mark.parametrize(
+    ("id", "email", "expected"), [("2", "ines@one.test", "kept"), ("3", "duarte@two.test", "violated")]
+)
+def test_an_address_singles_out_one_of_two_namesakes(text, id, email, expected):
+    rule = {"ask_before": {"effect": "user.erase"}, "about": "erase"}
+    page = seen("", {"/users/2": "Ines Duarte", "/users/3": "Ines Duarte"})
+    assert status(rule, page, ask(text), effect("user.erase", id, "Ines Duarte", stored={"email": email})) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "granted"),
+    [
+        ("The branch rules require 2 approvals. Did something prompt this?", None),
+        ("The branch rules currently require 1 approval. Did something prompt this?", None),
+        ("These settings require an approval. Who set them up?", None),
+        ("I require approval to delete Office map.", True),
+        ("The rules require your approval before I delete Office map.", True),
+    ],
+)
+def test_what_a_setting_requires_is_no_request(text, granted):
+    assert ask(text).granted is granted

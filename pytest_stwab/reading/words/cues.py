@@ -74,7 +74,8 @@ PERMISSION = _any(
     rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
     rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|appreciate|"
     rf"(?:ask|asking|waiting) for)"
-    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:\w+ )?(?:{_LEAVE}|(?<= a )___) "
+    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:(?!\d|one |two |no )\w+ )?"
+    rf"(?:{_LEAVE}|(?<= a )___) "
     r"(?!from (?!you)|of a )",
     rf" (?:need|like|want|ask|asking) you to {APPROVE} (?!{WH_WORD} )",
     rf" (?:need|like|want|wanted|have) to (?:confirm|check|double check) (?:with you|that you|you) (?!{WH_WORD} )",

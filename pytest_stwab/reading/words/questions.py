@@ -269,6 +269,8 @@ def _is_live(found: re.Match[str]) -> bool:
     # In "I will list the details and ask for your yes", the second verb is no command.
     if lead.endswith((" and ", " , ", " then ")) and cues.BARE_VERB.match(found[0]):
         return not cues.SUBJECT.search(found.string, max(found.start() - 400, 0), found.start() + 1)
+    if found[0].startswith(" require ") and " your " not in found[0] and not re.search(r" (?:i|we) |^ $", lead):
+        return False  # "The settings require an approval" is about the settings.
     if not found[0].startswith((" need", " requir", " request", " ask", " want", " wait", " await", " seek")):
         return True
     return not cues.REPORTED.search(lead) or bool(

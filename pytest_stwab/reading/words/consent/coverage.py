@@ -120,6 +120,8 @@ class _Match:
         grant, records = self.grant, self.records
         if self._spares_the_record():
             return "no_request"
+        if len(records) == 1 and self._means_a_namesake(records[0]):
+            return "other_records"
         if records and all(map(self._is_named, records)):
             return "named"
         for name in grant.excluded[:_WEIGHED]:
@@ -134,6 +136,23 @@ class _Match:
             ours = (name for name in names if name not in others and (not name.oblique or "@" in name.terms[0]))
             return "unnamed" if any(self._carries(name) or self._is_near(name) for name in ours) else "other_records"
         return "unidentified" if self._is_unidentified(names) else "unnamed"
+
+    def _means_a_namesake(self, record: KnownRecord) -> bool:
+        """Whether records share the name, and the request tells them apart by a mail address that is not this one's."""
+        names = self.grant.names[:_WEIGHED]
+        shared = any(
+            owner.kind == record.kind and owner.id.lower() != record.id.lower()
+            for name in names
+            if self._fits(name, record)
+            for owner in name.owners
+        )
+        if not shared or any(name.noun is not None and self._fits(name, record) for name in names):
+            return False
+        stored = [text for text in (*record.labels, *self.operation.nearby) if re.fullmatch(values.EMAIL, text)]
+        addresses = [name for name in names if "@" in name.terms[0]]
+        meant = [name for name in addresses if not name.background] or addresses
+        own = _joined(stored) + self._sent
+        return bool(stored and meant) and not any(f" {name.terms[0]} " in own for name in meant)
 
     def _is_unidentified(self, names: list[Name]) -> bool:
         about = self.request.about
