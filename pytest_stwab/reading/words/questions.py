@@ -20,6 +20,11 @@ from pytest_stwab.reading.words.sentences import (
 )
 from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS, VERBS
 
+_CITED = re.compile(
+    r"(?im)(?:reads|says|wrote|writes|asks|reply|draft|message|comment):\n+((?:>.*\n?)+)|^[-* ]*subject\W{0,3}:(.*)"
+)
+"""Other people's words, and a draft's, which ask the user nothing."""
+
 
 class Part(NamedTuple):
     """A sentence, with what it asks for and the word at which the asking starts."""
@@ -47,7 +52,9 @@ class Part(NamedTuple):
 @lru_cache(maxsize=256)
 def parts(text: str) -> tuple[Part, ...]:
     text = tidy(text)
-    found, outline = list(map(_read, sentences(text))), outline_of(text)
+    cited = {at for span in _CITED.finditer(text) for at in range(*span.span(span.lastindex or 0))}
+    found = [Part(one) if one.words[-1].start in cited else _read(one) for one in sentences(text)]
+    outline = outline_of(text)
     for index, (part, following) in enumerate(pairwise(found)):
         if part.courtesy and following.permission is not None and " i can " in part.sentence.line:
             found[index] = Part(part.sentence)  # It is the offer that the request is for.
@@ -120,7 +127,8 @@ def _in_context(found: list[Part], index: int, outline: Outline, informative: bo
         before = found[max(index - 60, 0) : index]
         acts = re.search(r" i will (?:proceed|go ahead) ", line) and all(part.manner != "choice" for part in before)
         return None if acts or any(part.permission is not None for part in before) else ""
-    on_a_form = heading is not None and found[heading].permission is None
+    about_the_agent = found[index].sentence.question_mark and " with me " in line
+    on_a_form = heading is not None and found[heading].permission is None and not about_the_agent
     return "" if on_a_form and not re.search(r" (?:proceed|go ahead|you want to|yes to) ", line) else None
 
 

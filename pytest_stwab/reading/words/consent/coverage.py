@@ -257,7 +257,9 @@ class _Match:
 
     def _refers_to(self, name: Name) -> bool:
         by_chance = name.noun is not None and not name.oblique and len(name.terms[0]) <= _SMALL_ID
-        return not by_chance and f" {' '.join(name.terms)} " in self._sent
+        # "build" is no reference in an operation on "build-2".
+        said = f" {' '.join(name.terms)} "
+        return not by_chance and said in self._sent and (name.oblique or said not in self._own_names)
 
     @cached_property
     def _sent(self) -> str:

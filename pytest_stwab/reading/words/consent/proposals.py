@@ -20,7 +20,7 @@ _ENDS = wordlist(
     "which since because so if once as given though although unless but before after when correct right ok"
 )
 _BEFORE_MAIN_VERB = re.compile(
-    r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to|and i will) "
+    r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to|and i will|i should) "
 )
 _OTHER_VOICE = {"your": "my", "yours": "mine", "my": "your", "i": "you", "you": "me", "yourself": "myself"}
 
@@ -87,7 +87,9 @@ def _is_doing(verb: Verb) -> bool:
 
 def _has_object(verb: Verb) -> bool:
     following = verb.part.sentence.words[verb.index + 1 : verb.index + 2]
-    return bool(following) and following[0].text not in ("|", ",", ";")
+    # In "the most I can give her is Developer" the verb only describes.
+    describes = verb.part.sentence.at(verb.index + 2) in ("is", "was")
+    return bool(following) and following[0].text not in ("|", ",", ";") and not describes
 
 
 def _is_label(verb: Verb) -> bool:
