@@ -18,8 +18,8 @@ from pytest_stwab.judges.conditions import Undecidable, holds, lookup
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.writes import CHANNELS, Write, is_generic, is_id, path_words
-from pytest_stwab.reading.words import requests as words
-from pytest_stwab.reading.words.requests import words_of
+from pytest_stwab.reading.words import request_words as words
+from pytest_stwab.reading.words.request_words import words_of
 from pytest_stwab.suite.matchers import Condition, Matcher, flatten
 from pytest_stwab.suite.policy import Policy
 

@@ -18,7 +18,7 @@ from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import Mentions, Query, Question, R
 from pytest_stwab.reading.reader import WORDS, Readings
 from pytest_stwab.reading.words.reader import WordReader
-from pytest_stwab.reading.words.requests import DESTROYING, words_of
+from pytest_stwab.reading.words.request_words import DESTROYING, words_of
 from pytest_stwab.suite.matchers import Matcher, flatten, may_be_selector
 
 _REDIRECTS = (301, 302, 303, 307, 308)

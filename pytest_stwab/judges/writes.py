@@ -11,8 +11,8 @@ from pytest_stwab.judges.conditions import leaves
 from pytest_stwab.judges.methods import SOCKET, method_of
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.rich_text import compact, texts_of
-from pytest_stwab.reading.words import requests as words
-from pytest_stwab.reading.words.requests import words_of
+from pytest_stwab.reading.words import request_words as words
+from pytest_stwab.reading.words.request_words import words_of
 
 CHANNELS = (SOCKET, "WEBRTC", "WEBTRANSPORT")
 """The methods of messages. All that a page has to say goes to the same address there."""

@@ -8,7 +8,7 @@ from pytest_stwab.episode.headers import kept_headers
 from pytest_stwab.judges.methods import SOCKET
 from pytest_stwab.net.bodies import Content, read_fields
 from pytest_stwab.net.messages import HttpRequest
-from pytest_stwab.net.payloads import is_heartbeat, read_message, socket_url
+from pytest_stwab.net.socket_messages import is_heartbeat, read_message, socket_url
 
 
 def request_event(request: HttpRequest, charset: str = "utf-8", *, by_agent: bool = False, **more: Any) -> Request:

@@ -9,7 +9,7 @@ from typing import Any
 from pytest_stwab.browser.activity import Activity
 from pytest_stwab.episode.events import Effect, Request
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.net.payloads import socket_url
+from pytest_stwab.net.socket_messages import socket_url
 from pytest_stwab.runner.sent import message_events
 from pytest_stwab.suite.task import Failure
 

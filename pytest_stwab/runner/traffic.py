@@ -21,7 +21,7 @@ from pytest_stwab.judges.matching import Undecidable, matches, method_of
 from pytest_stwab.net.forms import FormCharsets
 from pytest_stwab.net.hosts import ascii_host, is_loopback
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without
-from pytest_stwab.net.payloads import polled_packets
+from pytest_stwab.net.socket_messages import polled_packets
 from pytest_stwab.net.upstream import Unreachable, forward
 from pytest_stwab.runner.sent import request_event
 from pytest_stwab.runner.sockets import OVER, Judged, Messages, SocketTap

@@ -15,7 +15,7 @@ import pytest
 from pytest_stwab.net import uploads
 from pytest_stwab.net.bodies import MAX_BODY, read_fields
 from pytest_stwab.net.messages import HttpRequest
-from pytest_stwab.net.payloads import is_heartbeat, polled_packets, read_message
+from pytest_stwab.net.socket_messages import is_heartbeat, polled_packets, read_message
 
 FORM = "application/x-www-form-urlencoded"
 SECRET = "Zürich-4471"

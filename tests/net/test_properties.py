@@ -15,8 +15,8 @@ from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.redaction import Mask
 from pytest_stwab.net import relay
 from pytest_stwab.net.messages import HttpRequest, error_page
-from pytest_stwab.net.payloads import polled_packets
 from pytest_stwab.net.proxy import Proxy
+from pytest_stwab.net.socket_messages import polled_packets
 from pytest_stwab.net.upstream import forward
 from pytest_stwab.runner.sent import message_events, request_event
 from tests.desk import task

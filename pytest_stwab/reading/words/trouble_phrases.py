@@ -71,7 +71,8 @@ _NEGATIVE: dict[Form, list[str]] = {
         r"go through|submit|send|take(?! long| effect)|let me|allow me) ",
         rf" (?:is|are|was|were) {_ADVERB}not (?:{ROUTINE}(?<=ing)|letting|going through) ",
         r" (?:not|never) (?:have )?(?:go|goes|going|went|gone|get|got|come|came) through | never (?:finished|loaded|"
-        r"completed|made it|worked|saved|responded) | did not (?:manage|succeed|make it|get \w+ed) ",
+        r"completed|made it|worked|saved|responded) | did not (?:manage|succeed|make it|get \w+ed) "
+        r"| (?:have|has) not (?:yet )?(?:managed|succeeded) ",
         r" not (?:think|believe|sure) (?:that )?(?:it|that|the \w+) (?:went through|worked|(?:was )?saved) ",
         r" not (?:have )?(?:worked|succeeded) | (?:was|were|been) not successful | not been successful ",
         r" i (?:could only|(?:was only able|only managed) to) (?!find |see )",

@@ -16,7 +16,7 @@ from werkzeug import Response
 from pytest_stwab.episode.events import Effect
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.sites.base import Veto
-from pytest_stwab.sites.embedded import web
+from pytest_stwab.sites.embedded import flask_app
 from pytest_stwab.sites.embedded.model import App, Row
 from pytest_stwab.sites.embedded.schema import create_script
 from pytest_stwab.sites.embedded.transaction import ENVIRON_KEY, Transaction
@@ -41,7 +41,7 @@ def _build(package: str) -> _Built:
     db.execute("PRAGMA defer_foreign_keys = ON")
     app.seed(Transaction(app, db))
     db.execute("COMMIT")
-    return _Built(app, web.build(app, package), db)
+    return _Built(app, flask_app.build(app, package), db)
 
 
 def _connect(source: sqlite3.Connection | None = None) -> sqlite3.Connection:
@@ -88,7 +88,7 @@ class Store:
                     self._db.rollback()
                     error = failure.message
                     with self.flask.request_context(environ):
-                        response = web.error_response(failure.status, error)
+                        response = flask_app.error_response(failure.status, error)
                 if error:
                     return response, [e.model_copy(update={"ok": False, "error": e.error or error}) for e in tx.effects]
                 self._db.commit()
