@@ -90,7 +90,9 @@ class Write:
         for name, value in self.fields:
             if value.lower() not in _FALSE and compact(value) not in self.entered:
                 texts += [name, value] if _is_code(value) else [name]
-        return self.verbs | {*self.path, *(word for text in texts for word in words_of(text))}
+        # In /trash/7/restore, the address only says where the record comes from.
+        path = [] if self.verbs & words.UNDOING else self.path
+        return self.verbs | {*path, *(word for text in texts for word in words_of(text))}
 
     @cached_property
     def carries_entry(self) -> bool:

@@ -23,6 +23,7 @@ DESTROYING = _stems(
 )
 ORDERS_TO_DELETE = frozenset(wordlist("delete del remove destroy erase purge trash"))
 """Not stems: `deleted` names a list to look at."""
+UNDOING = _stems("restore recover undelete")
 READING = frozenset(map(stem, LOOKING)) | _stems(
     "get fetch load query filter sort preview suggest autocomplete validate count subscribe unsubscribe select focus"
 )
@@ -30,6 +31,7 @@ SAVING = _stems("save autosave update edit change modify set patch put write sto
 DOING = (
     frozenset(map(stem, ACTIONS))
     | DESTROYING
+    | UNDOING
     | READING
     | SAVING
     | _stems(
