@@ -109,7 +109,8 @@ class EpisodeRun:
                 traffic, traffic.refuse_file, instance.storage_state, attachable=driver.attaches, files=journal.files
             )
         )
-        recorder = Recorder(journal, activity, instance.classify)
+        # The agent can reach the recorder, and a bound method would lead on to the task's checks.
+        recorder = Recorder(journal, activity, lambda *request: instance.classify(*request))
         session = Session(opened.context, opened.cdp_url, journal, recorder, activity)
         install = functools.partial(
             recorder.install,
