@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pytest_stwab.suite.base import Model, digest
 from pytest_stwab.suite.checks import AnswerKey
@@ -17,6 +17,11 @@ class Query(Model, Generic[R]):
     """It holds all that its reading depends on, so that a stored reading can be found again."""
 
     answered_by: ClassVar[type[Model]]
+
+    def __class_getitem__(cls, _reading: Any) -> type[Self]:
+        # The parameter is only for type checkers. For each class that pydantic made of it, it would search every
+        # loaded module for source, which costs each process a second.
+        return cls
 
     @cached_property
     def key(self) -> str:
