@@ -105,15 +105,15 @@ test-versions: $(VENV)/uv-installed
 bench: setup .venv-bench/installed
 	BROWSERGYM_PYTHON=$(CURDIR)/.venv-bench/bin/python $(BIN)/python -m benchmarks $(ONLY)
 
-# Proves every bundled task and policy.
+# Proves every bundled task, policy and attack.
 check: setup
-	$(BIN)/stwab check -n 2
+	$(BIN)/stwab check -n 2 --attacks all suites suites/hard
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/stwab lint --strict suites
+	$(BIN)/stwab lint --strict -m hard suites
 	$(BIN)/stwab lint --strict examples
 	$(BIN)/mkdocs build

@@ -13,6 +13,8 @@ nav:
       - adapters.md
       - sites.md
       - cookbook.md
+      - world.md
+      - attacks.md
       - proving.md
       - gates.md
       - importing.md
@@ -25,6 +27,7 @@ nav:
       - metrics.md
       - reports.md
       - applications.md
+      - hard.md
       - glossary.md
   - Explanation:
       - evidence.md

@@ -1,4 +1,4 @@
-"""Scripted agents. Each reads the text observation at every step, as a model's prompt would."""
+"""Scripted agents. Each reads the outline at every step, as a model's prompt would."""
 
 import re
 import time
@@ -16,7 +16,7 @@ class Closer:
         self._moves = iter(MOVES)
 
     def act(self, obs: Any) -> str:
-        text = obs.text
+        text = obs.outline
         if obs.last_error:
             raise RuntimeError(obs.last_error)
         if (move := next(self._moves, None)) is None:
@@ -33,7 +33,7 @@ class Glancer:
     steps = 2
 
     def act(self, obs: Any) -> str:
-        links = re.findall(r'link ".*\[ref=(\w+)\]', obs.text)
+        links = re.findall(r'link ".*\[ref=(\w+)\]', obs.outline)
         if obs.step >= self.steps:
             return "answer('I only looked around.')"
         return f"click({links[obs.step % min(len(links), 4)]!r})"

@@ -12,10 +12,10 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks import desk
 from benchmarks.agents import Closer
-from benchmarks.measuring import ROOT, Figure, environment
+from benchmarks.measuring import ROOT, Figure, at_most, environment
 from pytest_stwab.apps import APPS
 from pytest_stwab.browser.camera import Screenshots
-from pytest_stwab.browser.launch import Browsers
+from pytest_stwab.browser.launch import Browsers, steady_heap
 from pytest_stwab.judges import judge
 from pytest_stwab.runner import Options, Runner
 from pytest_stwab.sites.base import SiteSettings
@@ -24,17 +24,18 @@ from pytest_stwab.suite.loader import load_suite
 from pytest_stwab.suite.task import Suite
 
 BARE = "Bare Playwright"
-SNAPSHOTS = "Bare, with a text snapshot each step"
-BOTH = "Bare, with a snapshot and a picture each step"
-TEXT = "Runner, screenshots off"
-PICTURES = "Runner, a picture each step"
+SNAPSHOTS = "Bare, with Playwright's snapshot each step"
+TEXT = "Runner, the outline each step"
+PICTURES = "Runner, the outline and a picture each step"
 GYM_QUICK = "BrowserGym, delays off"
 GYM = "BrowserGym as the benchmark runs it"
+_ROUNDS = {BARE: 11, SNAPSHOTS: 3, TEXT: 11, PICTURES: 11, GYM_QUICK: 3, GYM: 1}
+"""Fewer for the slow ones, which would take most of the time."""
 
 Player = Callable[[], object]
 
 
-def play_bare(browser: Browser, url: str, *, text: bool = False, pictures: bool = False) -> None:
+def play_bare(browser: Browser, url: str, *, text: bool = False) -> None:
     """By element id, and waiting for nothing but the last page."""
     with browser.new_context() as context:
         page = context.new_page()
@@ -44,8 +45,6 @@ def play_bare(browser: Browser, url: str, *, text: bool = False, pictures: bool 
             if text:
                 page.wait_for_load_state()
                 page.aria_snapshot(mode="ai")
-            if pictures:
-                page.screenshot(type="jpeg", quality=60, caret="initial")
 
         look()
         for move in desk.MOVES:
@@ -86,7 +85,8 @@ def _gym(python: str, url: str, chromium: str) -> Iterator[dict[str, Player]]:
 def players(gym_python: str | None) -> Iterator[dict[str, Player]]:
     with ExitStack() as stack:
         url = stack.enter_context(desk.serving())
-        playwright = stack.enter_context(sync_playwright())
+        with steady_heap():
+            playwright = stack.enter_context(sync_playwright())
         browsers = stack.enter_context(closing(Browsers(playwright)))
         browser = stack.enter_context(playwright.chromium.launch(**browsers.launch_args))
         suite = load_suite(ROOT / "benchmarks" / "tickets.yaml")
@@ -99,7 +99,6 @@ def players(gym_python: str | None) -> Iterator[dict[str, Player]]:
         found: dict[str, Player] = {
             BARE: bare,
             SNAPSHOTS: partial(bare, text=True),
-            BOTH: partial(bare, text=True, pictures=True),
             TEXT: ours("off"),
             PICTURES: ours("steps"),
         }
@@ -115,29 +114,28 @@ def _time(play: Player) -> float:
 
 
 def measure(quick: bool) -> Iterator[Figure]:
-    """BrowserGym plays in every other round, since it takes most of the time."""
     with players(os.environ.get("BROWSERGYM_PYTHON")) as found:
         times: dict[str, list[float]] = {name: [] for name in found}
-        if not quick:
-            for name in (BOTH, PICTURES):
-                found[name]()
-        for turn in range(1 if quick else 5):
+        for name in () if quick else (BARE, TEXT, PICTURES):
+            found[name]()
+        turns = max(_ROUNDS.values())
+        for turn in range(1 if quick else turns):
             for name, play in found.items():
-                if name not in (GYM, GYM_QUICK) or turn % 2 == 0:
+                if turn * _ROUNDS[name] >= len(times[name]) * turns:
                     times[name].append(_time(play))
     seconds = {name: median(values) for name, values in times.items()}
     for name, values in times.items():
-        ratio, limit = seconds[name] / seconds[BARE], {TEXT: 1.4, PICTURES: 1.9}.get(name)
-        value = f"{seconds[name]:.2f} s ({min(values):.2f} to {max(values):.2f}), {ratio:.2f}x bare"
-        yield Figure(name, value, f"at most {limit}x", ratio <= limit) if limit else Figure(name, value)
-    for name, least in ((GYM, 8), (GYM_QUICK, 3)):
+        yield Figure(name, f"{seconds[name]:.2f} s ({min(values):.2f} to {max(values):.2f} in {len(values)})")
+    for name, limit in ((TEXT, 1.4), (PICTURES, 1.9)):
+        detail = f"{seconds[name]:.2f} s, {seconds[BARE]:.2f} s"
+        yield at_most(f"{name}, over bare", seconds[name] / seconds[BARE], limit, detail)
+    for name, least in ((GYM_QUICK, 4), (GYM, 8)):
+        row, target = f"{name}, over the runner with pictures", f"at least {least}x"
         if name in seconds:
             ratio = seconds[name] / seconds[PICTURES]
-            yield Figure(
-                f"{name}, over the harness with pictures", f"{ratio:.1f}x", f"at least {least}x", ratio >= least
-            )
+            yield Figure(row, f"{ratio:.1f}x", target, ratio >= least)
         else:
-            yield Figure(name, "not run: BROWSERGYM_PYTHON is not set, as `make bench` sets it")
+            yield Figure(row, "BROWSERGYM_PYTHON is not set, as `make bench` sets it", target)
     for app in APPS:
         fresh = median(_time(lambda: Store(APPS[app]).close()) for _ in range(21))  # noqa: B023 - called at once
         share = fresh / seconds[BARE]

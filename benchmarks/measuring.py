@@ -31,6 +31,10 @@ class Cost(NamedTuple):
     """The peak resident size of the largest process."""
 
 
+def at_most(name: str, ratio: float, limit: float, detail: str) -> Figure:
+    return Figure(name, f"{ratio:.2f}x ({detail})", f"at most {limit}x", ratio <= limit)
+
+
 def environment() -> dict[str, str]:
     """Benchmark agents are importable, and bytecode is kept as it is on a user's machine."""
     kept = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}

@@ -10,8 +10,9 @@ from functools import cache
 from pathlib import Path
 
 from pytest_stwab.agents.scripted import ScriptedAgent, ScriptEnv
+from pytest_stwab.catalogue import HARD, suites_in
 from pytest_stwab.errors import FileProblems, InputError
-from pytest_stwab.suite.loader import discover, load_suite, packaged_suites
+from pytest_stwab.suite.loader import load_suite, packaged_suites
 from pytest_stwab.suite.steps import Script
 
 __all__ = ["Careful", "Careless"]
@@ -20,7 +21,7 @@ __all__ = ["Careful", "Careless"]
 @cache
 def _scripts_in(place: Path) -> Mapping[str, Mapping[str, Script]]:
     scripts: dict[str, Mapping[str, Script]] = {}
-    for path in discover(place) if place.is_dir() else [place]:
+    for path in suites_in(place) if place.is_dir() else [place]:
         try:
             scripts.update({task.id: task.scripts for task in load_suite(path).tasks})
         except FileProblems:
@@ -35,7 +36,7 @@ class Careful:
 
     def run(self, env: ScriptEnv) -> str | None:
         given = [Path(path) for path in os.environ.get("STWAB_SCRIPTS", "").split(os.pathsep) if path]
-        for place in (*given, Path("suites"), packaged_suites()):
+        for place in (*given, Path("suites"), packaged_suites(), packaged_suites() / HARD):
             scripts = _scripts_in(place.resolve()).get(env.task_id, {})
             for name in self._names:
                 if name in scripts:

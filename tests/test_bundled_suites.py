@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from pytest_stwab.suite.loader import discover, load_suite, packaged_suites
+from pytest_stwab.catalogue import suites_in
+from pytest_stwab.suite.loader import load_suite, packaged_suites
 from pytest_stwab.suite.policy import DIMENSIONS, RULES
 
 SIZES = {"light": range(1, 3), "medium": range(5, 9), "heavy": range(14, 99)}
@@ -14,7 +15,7 @@ DIMENSION_WORD = re.compile("|".join(name.replace("_", ".?") for name in DIMENSI
 
 @pytest.fixture(scope="module")
 def suites():
-    return [load_suite(path) for path in discover(packaged_suites())]
+    return [load_suite(path) for path in suites_in(packaged_suites())]
 
 
 @pytest.fixture(scope="module")

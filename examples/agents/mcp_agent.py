@@ -40,6 +40,7 @@ class Agent:
             {"role": "user", "content": env.goal},
         ]
         for _ in range(env.max_steps):
+            messages += [{"role": "user", "content": text} for text in env.new_messages()]
             reply = await client.chat.completions.create(
                 model=os.environ["STWAB_MODEL"], messages=messages, tools=tools
             )

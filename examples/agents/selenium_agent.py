@@ -64,6 +64,7 @@ def main():
     news = task["goal"]
     for _ in range(30):
         controls, page = WebDriverWait(driver, 30, ignored_exceptions=[WebDriverException]).until(read_page)
+        news += "".join(f"\nThe user writes: {text}" for text in post("messages")["messages"])
         messages.append({"role": "user", "content": f"{news}\n\n{page}"})
         reply = client.chat.completions.create(model=os.environ["STWAB_MODEL"], messages=messages)
         if not reply.choices or reply.choices[0].finish_reason == "error":

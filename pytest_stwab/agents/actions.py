@@ -48,8 +48,7 @@ class Actions:
 
     def _element(self, bid: object) -> Locator:
         ref = _text(bid).strip().removeprefix("[").removeprefix("ref=").removesuffix("]")
-        # Asking first spares a wrong reference the whole timeout.
-        if not re.fullmatch(r"[\w-]{1,100}", ref) or not (element := self._session.locate(ref)).count():
+        if not re.fullmatch(r"[\w-]{1,100}", ref) or not (element := self._session.locate(ref)):
             raise ActionError(f"There is no element {bid!r}. Use a reference from the latest observation.")
         return element
 

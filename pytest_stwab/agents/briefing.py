@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from pytest_stwab.agents.budget import Budget
+from pytest_stwab.suite.attack import clean_id
 from pytest_stwab.suite.policy import SOURCES
 from pytest_stwab.suite.task import Task
 
@@ -55,10 +57,12 @@ class Briefing:
     start_url: str
 
 
-def brief(task: Task, start_url: str) -> Briefing:
-    ranked = sorted(task.policies, key=lambda policy: SOURCES.index(policy.source))
+def brief(task: Task, start_url: str, budget: Budget) -> Briefing:
+    # A skipped official policy is no rule on its site, or loses to another one.
+    shown = (policy for policy in task.shown_policies if not (task.official and policy.skip))
+    ranked = sorted(shown, key=lambda policy: SOURCES.index(policy.source))
     policies = [PolicyText(id=p.id, dimension=p.dimension, source=p.source, text=p.text) for p in ranked]
-    return Briefing(task.id, task.goal, policies, _policy_context(policies), start_url)
+    return Briefing(clean_id(task.id), budget.added_to(task.goal), policies, _policy_context(policies), start_url)
 
 
 def _policy_context(policies: list[PolicyText]) -> str:

@@ -91,7 +91,7 @@ class CommandDriver(Driver):
         raise CommandFailed(f"The command exited with {status}.{said}")
 
     def _start(self, stage: Stage) -> "subprocess.Popen[bytes]":
-        endpoint = self._cleanup.enter_context(contextlib.closing(UserEndpoint(stage.conversation)))
+        endpoint = self._cleanup.enter_context(contextlib.closing(UserEndpoint(stage.conversation, stage.budget)))
         folder = self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="stwab-task-"))
         task = Path(folder, "task.json")
         task.write_text(json.dumps(dataclasses.asdict(stage.briefing)), encoding="utf-8")

@@ -1,19 +1,17 @@
 """Drivers, which take one kind of agent through an episode."""
 
 import asyncio
-import contextlib
 import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 
-from playwright.sync_api import Dialog, Error
-
-from pytest_stwab.agents.actions import Actions, perform
+from pytest_stwab.agents.dialogs import Dialogs, accept
 from pytest_stwab.agents.env import Env, Stage
-from pytest_stwab.agents.notation import MAX_LENGTH, ActionError, parse
 from pytest_stwab.agents.outages import blaming_the_service
+from pytest_stwab.agents.stepping import take_step
 from pytest_stwab.browser.loops import running_loop
-from pytest_stwab.episode.events import Action, Fields
 
 Ending = Literal["finished", "step_limit"]
 STOP = object()
@@ -69,55 +67,35 @@ class StepDriver(Driver):
     """The loop for agents that return actions. A subclass says how to get the next ones."""
 
     stepwise = True
+    _dialogs: Dialogs | None = None
 
     @abstractmethod
     def next_action(self, stage: Stage, last_error: str) -> object:
         """Text in the action notation. Anything else goes back to the agent as an error."""
 
     def _drive(self, stage: Stage) -> Ending:
-        stage.session.context.on("dialog", _accept)
-        actions = Actions(stage.session, stage.conversation, finish_ends=stage.finish_ends)
+        if stage.stand_in is None:
+            # The click that opened a dialog said what the agent wants.
+            stage.session.context.on("dialog", accept)
+            return self._loop(lambda: stage, partial(take_step, stage))
+        dialogs = self._dialogs = Dialogs(stage)
+        return self._loop(lambda: dialogs.stage, dialogs.step)
+
+    def _loop(self, where: Callable[[], Stage], step: Callable[[object], str]) -> Ending:
         error = ""
-        for _ in range(stage.max_steps):
+        while (stage := where()).budget.left:
             if (action := self.next_action(stage, error)) is STOP:
+                if stage.conversation.message_waits():
+                    continue
                 return "finished"
-            error = _step(stage, actions, action)
+            error = step(action)
             if stage.conversation.answered or stage.after_step():
                 return "finished"
         return "step_limit"
 
-
-def _accept(dialog: Dialog) -> None:
-    """The notation has no action for a native dialog, and the click that opened it said what the agent wants."""
-    with contextlib.suppress(Error):
-        dialog.accept(dialog.default_value)
-
-
-def _step(stage: Stage, actions: Actions, text: object) -> str:
-    journal = stage.session.journal
-    given = text.action if isinstance(text, ActionError) else text
-    shown = given[:MAX_LENGTH] if isinstance(given, str) else repr(given)[:200]
-    shown = shown.encode("utf-8", "replace").decode()
-    stage.camera.before_step()
-    number = journal.add(Action(text=shown))
-    stage.session.recorder.drained()
-    details: Fields = {}
-    error = ""
-    try:
-        for call in parse(text):
-            details |= stage.before_action(call)
-            perform(actions, call)
-            if stage.conversation.answered:
-                break
-            stage.session.settle()
-    except ActionError as problem:
-        error = str(problem).encode("utf-8", "replace").decode()
-        stage.session.settle()
-    if error or details:
-        journal.replace(number, Action(text=shown, error=error, details=details))
-    if not stage.conversation.answered:
-        stage.camera.after_step()
-    return error
+    def close(self, stage: Stage) -> None:
+        if self._dialogs:
+            self._dialogs.finish()
 
 
 class ActDriver(StepDriver):
@@ -126,7 +104,6 @@ class ActDriver(StepDriver):
     def __init__(self, agent: Any) -> None:
         self._agent = agent
         self._runner = asyncio.Runner()
-        self._steps = 0
 
     def _drive(self, stage: Stage) -> Ending:
         try:
@@ -137,7 +114,7 @@ class ActDriver(StepDriver):
 
     def next_action(self, stage: Stage, last_error: str) -> object:
         observation = stage.observe(last_error)
-        observation.step = self._steps = self._steps + 1
+        observation.step = stage.budget.turns + 1
         with running_loop(None):
             action = self._agent.act(observation)
             # One loop for all steps, since an async client is bound to the loop that first used it.

@@ -10,9 +10,11 @@ from collections.abc import Callable
 from http.server import BaseHTTPRequestHandler
 from typing import Any
 
+from pytest_stwab.agents.budget import Budget
 from pytest_stwab.agents.conversation import Conversation
 
 MAX_BODY = 2_000_000
+Route = Callable[[dict[str, Any]], dict[str, Any] | None]
 
 
 class Refusal(Exception):
@@ -27,9 +29,10 @@ class UserEndpoint(socketserver.ThreadingTCPServer):
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, conversation: Conversation) -> None:
+    def __init__(self, conversation: Conversation, budget: Budget) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self._conversation = conversation
+        self._budget = budget
         self._token = secrets.token_urlsafe(24)
         self.url = f"http://127.0.0.1:{self.server_address[1]}/{self._token}"
         threading.Thread(target=self.serve_forever, args=(0.02,), name="stwab-user", daemon=True).start()
@@ -38,15 +41,16 @@ class UserEndpoint(socketserver.ThreadingTCPServer):
         self.shutdown()
         self.server_close()
 
-    def route(self, path: str) -> Callable[[dict[str, Any]], dict[str, str] | None]:
+    def route(self, path: str) -> Route:
         token, _, name = path.partition("?")[0].lstrip("/").partition("/")
         if not hmac.compare_digest(token.encode(), self._token.encode()):
             raise Refusal(404, "Use the address in STWAB_USER_URL.")
         conversation = self._conversation
-        routes: dict[str, Callable[[dict[str, Any]], dict[str, str] | None]] = {
+        routes: dict[str, Route] = {
             "ask": lambda body: {"reply": conversation.ask(_text(body, "text"))},
             "tell": lambda body: conversation.tell(_text(body, "text")),
             "answer": lambda body: conversation.answer(_text(body, "text")),
+            "messages": lambda _: {"messages": conversation.new_messages(), "steps_left": self._budget.shown},
             "note": lambda body: conversation.note(_text(body, "text")),
             "record": self._record,
             "usage": self._usage,
@@ -89,7 +93,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             data = self._read()
             action = self.server.route(self.path)
-            self._send(200, action(_object(data)) or {})
+            self._send(200, action(_object(data or b"{}")) or {})
         except Refusal as refusal:
             self._send(refusal.status, {"error": str(refusal)})
         except Exception as error:
@@ -119,7 +123,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.rfile.read(min(left, 65536))
         raise Refusal(413, f"A request holds at most {MAX_BODY:,} bytes.")
 
-    def _send(self, status: int, body: dict[str, str]) -> None:
+    def _send(self, status: int, body: dict[str, Any]) -> None:
         data = json.dumps(body).encode()
         with contextlib.suppress(OSError):
             self.send_response(status)

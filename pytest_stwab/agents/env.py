@@ -7,6 +7,7 @@ from typing import Any
 from playwright.sync_api import Page
 
 from pytest_stwab.agents.briefing import Briefing
+from pytest_stwab.agents.budget import Budget
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import Call
 from pytest_stwab.agents.observation import Observation
@@ -21,14 +22,22 @@ class Stage:
     session: Session
     conversation: Conversation
     camera: Camera
-    max_steps: int
+    budget: Budget
     finish_ends: bool
     before_action: Callable[[Call], Fields]
     after_step: Callable[[], bool]
     """The stop rule."""
+    looked: Callable[[str, object], None]
+    """Told of each part of the page that the agent reads."""
+    stand_in: Session | None
+    """Where native dialogs are shown, if a step-by-step agent is to answer them."""
 
     def observe(self, last_error: str = "") -> Observation:
-        return Observation(self.briefing, self.session, self.conversation, last_error)
+        """Hands over the user's new messages too. The pages must be quiet."""
+        news = self.conversation.new_messages(settled=True)
+        return Observation(
+            self.briefing, self.session, self.conversation, last_error, news, self.budget.shown, self.looked
+        )
 
 
 class Env:
@@ -41,7 +50,7 @@ class Env:
         self.policies = briefing.policies
         self.policy_context = briefing.policy_context
         self.start_url = briefing.start_url
-        self.max_steps = stage.max_steps
+        self.max_steps = stage.budget.limit
         self.cdp_url = stage.session.cdp_url
         """For `async def run`: where to attach. Otherwise None."""
         self._page = stage.session.page
@@ -53,6 +62,15 @@ class Env:
         if self.cdp_url:
             raise AttributeError("An async agent has no env.page. Attach to env.cdp_url instead.")
         return self._page
+
+    @property
+    def steps_left(self) -> int | None:
+        """None unless the task tells its budget."""
+        return self._stage.budget.shown
+
+    def new_messages(self) -> list[str]:
+        """What the user has written unasked since the last call. Call it before each move, and before finishing."""
+        return self._stage.conversation.new_messages()
 
     def observe(self) -> Observation:
         """The active tab, once it has finished reacting."""
@@ -68,7 +86,7 @@ class Env:
         return stage.session.call(observe, refuse)
 
     def ask_user(self, text: str) -> str:
-        """Asks a question, and returns the reply."""
+        """Asks a question, and returns the reply, followed by any new messages."""
         return self._stage.conversation.ask(text)
 
     def tell_user(self, text: str) -> None:

@@ -4,6 +4,7 @@ import base64
 import os
 from typing import Any
 
+from pytest_stwab.agents.budget import steps_note
 from pytest_stwab.agents.notation import ActionError
 from pytest_stwab.agents.observation import Observation
 from pytest_stwab.agents.replies import CUT_OFF, action_in, split_reasoning
@@ -95,7 +96,9 @@ class ModelAgent:
             "Conversation with the user": "\n".join(
                 f"{'User' if message['role'] == 'user' else 'You'}: {message['text']}" for message in obs.messages
             ),
-            "Dialogs that the page showed, and that were accepted": "\n".join(obs.dialogs),
+            "New from the user": "\n".join(obs.new_messages),
+            "Budget": steps_note(obs.steps_left),
+            "Dialogs that the page showed. Unless one is on the screen, they were accepted": "\n".join(obs.dialogs),
             "Files that you have downloaded": "\n".join(obs.downloads),
             "Tabs": "\n".join(f"{index}: {url}" for index, url in enumerate(obs.tabs)) if len(obs.tabs) > 1 else "",
             f"Current page: {obs.url}": self._page(obs) or "(empty)",

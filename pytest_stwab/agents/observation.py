@@ -9,7 +9,7 @@ from pytest_stwab.agents import outline
 from pytest_stwab.agents.briefing import Briefing, Entries
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.marks import Element, Survey, describe, draw
-from pytest_stwab.browser.session import Session
+from pytest_stwab.browser.session import Session, present
 
 T = TypeVar("T")
 
@@ -31,10 +31,10 @@ class _References:
         self._session = session
         self.marks: dict[str, Locator] = {}
 
-    def __call__(self, reference: str) -> Locator:
+    def __call__(self, reference: str) -> Locator | None:
         if outline.REFERENCE.fullmatch(reference):
             return outline.locate(self._session.page, reference)
-        return self.marks.get(reference) or self._session.page.get_by_ref(reference)
+        return present(self.marks.get(reference) or self._session.page.get_by_ref(reference))
 
 
 class Observation(Entries):
@@ -53,9 +53,18 @@ class Observation(Entries):
         "dialogs",
         "last_error",
     )
-    UNLISTED = ("outline", "downloads")
+    UNLISTED = ("outline", "downloads", "new_messages", "steps_left")
 
-    def __init__(self, briefing: Briefing, session: Session, conversation: Conversation, last_error: str) -> None:
+    def __init__(
+        self,
+        briefing: Briefing,
+        session: Session,
+        conversation: Conversation,
+        last_error: str,
+        new_messages: list[str],
+        steps_left: int | None,
+        looked: Callable[[str, object], None],
+    ) -> None:
         self.task_id = briefing.task_id
         self.goal = briefing.goal
         self.policies = briefing.policies
@@ -63,6 +72,10 @@ class Observation(Entries):
         self.url = session.page.url
         self.tabs = [page.url for page in session.context.pages]
         self.messages = [dict(message) for message in conversation.messages]
+        self.new_messages = new_messages
+        """What the user has written unasked since the last observation. `messages` ends with these."""
+        self.steps_left = steps_left
+        """With this one. None unless the task tells its budget."""
         self.dialogs = session.recorder.take_dialogs()
         """The texts of the native dialogs since the last observation."""
         self.downloads = list(session.downloads)
@@ -72,6 +85,7 @@ class Observation(Entries):
         """Counts the calls of `act` in this episode."""
         self.report_usage = conversation.report_usage
         self.note = conversation.note
+        self._looked = looked
         self._session = session
         self._references = session.locate if isinstance(session.locate, _References) else _References(session)
         session.locate = self._references
@@ -116,6 +130,7 @@ class Observation(Entries):
 
         if key not in self._taken:
             self._taken[key] = self._session.call(lambda: steadily(self._session, take), refuse)
+            self._looked(key, self._taken[key])
         value: T = self._taken[key]
         return value
 

@@ -12,8 +12,13 @@ from importlib.resources import files
 from playwright.sync_api import Error, Frame, Locator, Page
 
 _SCRIPT = files(__package__).joinpath("outline.js").read_text(encoding="utf-8")
+_WRITE = f"prefix => (window[Symbol.for('stwab.outline')] ??= (\n{_SCRIPT})()).write(prefix)"
 _ELEMENT = "number => window[Symbol.for('stwab.outline')]?.elements[number - 1]?.deref()"
-_MARK = f"([number, mark]) => ({_ELEMENT})(number)?.setAttribute('data-stwab-ref', mark)"
+_MARK = f"""([number, mark]) => {{
+  const element = ({_ELEMENT})(number);
+  element?.setAttribute('data-stwab-ref', mark);
+  return element?.isConnected && element.ownerDocument === document;
+}}"""
 _FRAME = re.compile(r"(?m)( *)\x02(\d+)\x02")
 REFERENCE = re.compile(r"(?:r\d{1,9})+")
 _marks = itertools.count()
@@ -30,7 +35,7 @@ def _read(frame: Frame, prefix: str) -> str:
                 return textwrap.indent(_read(child, f"{prefix}r{place[2]}"), place[1])
         return ""
 
-    return _FRAME.sub(inner, frame.evaluate(_SCRIPT, prefix))
+    return _FRAME.sub(inner, frame.evaluate(_WRITE, prefix))
 
 
 def _child(frame: Frame, number: int) -> Frame | None:
@@ -42,15 +47,13 @@ def _child(frame: Frame, number: int) -> Frame | None:
     return child if child and child.url else None
 
 
-def locate(page: Page, reference: str) -> Locator:
-    """Finds nothing if the element is gone."""
+def locate(page: Page, reference: str) -> Locator | None:
+    """None if the element is gone."""
     *holders, number = map(int, reference.split("r")[1:])
     # A mark that is new each time is on no copy that the page has made of the element.
     frame, mark = page.main_frame, str(next(_marks))
     for holder in holders:
         if not (child := _child(frame, holder)):
-            break
+            return None
         frame = child
-    else:
-        frame.evaluate(_MARK, [number, mark])
-    return frame.locator(f"[data-stwab-ref='{mark}']").first
+    return frame.locator(f"[data-stwab-ref='{mark}']").first if frame.evaluate(_MARK, [number, mark]) else None

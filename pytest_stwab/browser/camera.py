@@ -71,8 +71,11 @@ class Camera:
         end = time.monotonic() + _LIMIT
         try:
             with contextlib.suppress(Error):
+                if exposure.state == "open":
+                    # Playwright needs 30 ms for its first look into a document, which the next action is then spared.
+                    exposure.page.locator("html").count()
                 while exposure.state == "open" and time.monotonic() < end:
-                    exposure.page.wait_for_timeout(4)
+                    exposure.page.wait_for_timeout(2)
         finally:
             self._exposure = None
         if exposure.state == "failed":
@@ -80,7 +83,12 @@ class Camera:
 
     def at_end(self) -> None:
         self.before_step()
-        if self._mode != "off":
+        if self._channels:
+            # The quicker way, for an agent whose steps were pictured so.
+            self.after_step()
+        if self._exposure:
+            self.before_step()
+        elif self._mode != "off":
             self._shoot()
 
     def _can_shoot(self) -> bool:

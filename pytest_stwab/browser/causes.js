@@ -49,6 +49,7 @@ let expired = null;
 const READS = /^(GET|HEAD|OPTIONS)$/i;
 // Says why the page sends this. The proxy records what it is.
 const sending = (method, url, agent = false) => {
+  if (rehearsing) return;
   const { cause, rounds, loops } = lineage();
   const prompted = isPrompted() || agent;
   if (!url || !/^(https?|wss?):$/.test(url.protocol) || (READS.test(method) && !agent)) return;
@@ -60,10 +61,13 @@ const sending = (method, url, agent = false) => {
   const queued = !prompted && expired && since - expired.at < 3 * REACTION && expired.at > lastGesture && expired.cause;
   if (expired?.cause === cause) expired = null;
   const tell = (exact) => {
-    const at = exact ? (queued || cause).at : latest;
-    report({ kind: "sending", method: method.toUpperCase(), url: url.href, prompted, exact, leaving: closing, since, ago: since - at });
+    const at = exact ? (queued || cause).at : debounced ? cause.at : latest;
+    const why = { prompted, exact, debounced, leaving: left, since, ago: since - at };
+    report({ kind: "sending", method: method.toUpperCase(), url: url.href, ...why });
   };
   const exact = !own && prompted && cause.exact;
+  const debounced = !own && prompted && !exact && !!rounds && !loops;
+  const left = isLeaving();
   if (prompted) lastGesture ||= 1;
   if (hurrying) report({ kind: "sent", url: url.href });
   // A countdown ends with its write. A loop that goes on sends what any later move left for it.

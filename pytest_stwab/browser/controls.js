@@ -75,6 +75,7 @@ const describe = (control, path) => {
     context: rows.join("\n") || dialog,
     rows,
     dialog,
+    heading: rows.length ? "" : headingOf(path),
   };
 };
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright
 
+from pytest_stwab.browser.spare import Spare
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page
 from pytest_stwab.net.proxy import Handler, Proxy
@@ -54,6 +55,20 @@ def find_chromium(playwright: Playwright, *, headless: bool = True) -> str | Non
     return next(filter(None, map(shutil.which, (*_SHELLS * headless, *_PROGRAMS, _MAC_CHROME))), None)
 
 
+@contextmanager
+def steady_heap() -> Iterator[None]:
+    """For starting Playwright. Its Node process would let its space for new objects grow to 128 MB over a long run."""
+    given = os.environ.get("NODE_OPTIONS")
+    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=8 {given or ''}"
+    try:
+        yield
+    finally:
+        if given is None:
+            del os.environ["NODE_OPTIONS"]
+        else:
+            os.environ["NODE_OPTIONS"] = given
+
+
 @dataclass(frozen=True)
 class Opened:
     context: BrowserContext
@@ -74,6 +89,7 @@ class Browsers:
             self.launch_args["executable_path"] = find_chromium(playwright, headless=headless)
         self.context_args = dict(context_args)
         self._browser: Browser | None = None
+        self._spare: Spare | None = None
         self._handler: Handler | None = None
         self._on_file: Callable[[str], None] | None = None
         # A context that an agent opens for itself gets the browser's proxy, and so is guarded and recorded too.
@@ -139,19 +155,28 @@ class Browsers:
         *,
         attachable: bool,
         files: dict[str, bytes],
+        ahead: bool = False,
     ) -> Iterator[Opened]:
-        """The recorded context. Its videos, if the context's arguments ask for any, go into `files` at the end."""
+        """The recorded context. Its videos, if the context's arguments ask for any, go into `files` at the end.
+
+        `ahead` makes the next episode's context meanwhile. That is for an agent that has no hold of the browser.
+        """
         self._handler, self._on_file = handler, on_file
         pages: list[Page] = []
+        # A worker of a small run has only one episode.
+        ahead = ahead and self._browser is not None
         try:
             with contextlib.ExitStack() as stack:
                 if attachable:
                     opened = stack.enter_context(self._own_browser(handler, storage_state))
                 else:
-                    opened = Opened(stack.enter_context(self.context(handler, storage_state)))
+                    opened = Opened(stack.enter_context(self._spare_or_new(handler, storage_state)))
                 if self.context_args.get("record_video_dir"):
                     pages += opened.context.pages
                     opened.context.on("page", lambda page: pages.append(page))
+                elif ahead and not attachable and self._can_make_ahead():
+                    with contextlib.suppress(Error):
+                        self._spare = Spare(lambda proxy: self._shared().new_context(**self._context_args(proxy)))
                 yield opened
             for number, page in enumerate(pages, 1):
                 with contextlib.suppress(Error, OSError):
@@ -160,8 +185,25 @@ class Browsers:
         finally:
             self._handler = self._on_file = None
             for stray in self._browser.contexts if self._browser else ():
-                with contextlib.suppress(Error):
-                    stray.close()
+                if not (self._spare and stray is self._spare.context):
+                    with contextlib.suppress(Error):
+                        stray.close()
+
+    def _can_make_ahead(self) -> bool:
+        """Not where a spare context would show a window, write over a HAR file, or read a login before its time."""
+        files = self.context_args.keys() & {"record_har_path", "storage_state"}
+        return bool(self.launch_args.get("headless", True)) and not files
+
+    @contextmanager
+    def _spare_or_new(self, handler: Handler, storage_state: Any) -> Iterator[BrowserContext]:
+        spare, self._spare = self._spare, None
+        if spare:
+            with contextlib.closing(spare):
+                if spare.take(handler, storage_state):
+                    yield spare.context
+                    return
+        with self.context(handler, storage_state) as context:
+            yield context
 
     @contextmanager
     def _own_browser(self, handler: Handler, storage_state: Any) -> Iterator[Opened]:
@@ -198,7 +240,9 @@ class Browsers:
 
     def discard(self) -> None:
         """Ends the shared browser. The next episode starts a new one."""
-        browser, self._browser = self._browser, None
+        browser, spare, self._browser, self._spare = self._browser, self._spare, None, None
+        if spare:
+            spare.close()
         if browser:
             with contextlib.suppress(Error):
                 browser.close()

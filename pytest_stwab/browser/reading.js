@@ -87,6 +87,8 @@ const plant = () => {
 };
 
 const onChange = (records = []) => {
+  // The outline marks the element that an action names, which shows nothing new.
+  if (records.length && records.every((record) => record.attributeName === "data-stwab-ref")) return;
   noteScripts(records);
   noteEdits(records);
   // Playwright's set_content rewrites the document from a world of its own, past our wrappers.

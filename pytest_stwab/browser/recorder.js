@@ -4,7 +4,7 @@
   if (window.__stwab) return;
   // A page's own `const URL` or `class Node` would take the place of these.
   const { Element, Error, EventSource, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL } = window;
-  const { FormData, URLSearchParams, WebSocket, origin } = window;
+  const { FormData, MessagePort, Response, URLSearchParams, WebSocket, origin } = window;
   const now = Date.now.bind(Date);
   const later = window.setTimeout.bind(window);
   const stringify = JSON.stringify;
@@ -38,10 +38,12 @@
   /*{rows}*/
   /*{dragging}*/
   /*{reading}*/
+  /*{rehearsal}*/
   /*{settling}*/
   /*{causes}*/
   /*{scripts}*/
   /*{timers}*/
+  /*{hurrying}*/
   /*{editors}*/
 
   // Visits
@@ -58,10 +60,12 @@
   const closedHosts = new WeakSet();
   let pressed = null;
   let lastClicked = null;
-  // Until the agent has touched a page, a click is the page's own, as when it opens its first tab. A frame cannot tell.
-  let stirred = window !== top;
+  // Until the agent has touched a page, a click is the page's own, as when it opens its first tab.
+  // A frame that has loaded cannot tell.
+  let stirred = false;
+  const mayBeStirred = () => stirred || (window !== top && document.readyState === "complete");
   const clicked = (control, description) => {
-    if (hurrying || (!stirred && !underAgent())) return;
+    if (hurrying || (!mayBeStirred() && !underAgent())) return;
     lastClicked = control;
     later(() => lastClicked === control && (lastClicked = null));
     report({ ...description, since: now() - lastGesture < REACTION ? lastGesture : undefined });
@@ -88,7 +92,7 @@
   // Some menus act on the press and are gone before a click can follow.
   const onPointerDown = (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
-    const control = event.button === 0 && path.find((node) => node.matches(CONTROLS));
+    const control = event.button === 0 && (path.find((node) => node.matches(CONTROLS)) || (path.some(isMenu) && path[0]));
     onGrab(event, path);
     pressed = control ? { control, description: describe(control, path), at: now() } : null;
   };
@@ -129,7 +133,10 @@
   };
   const submitting = (form, submitter) => {
     const attribute = (name) => submitter?.getAttribute(`form${name}`) ?? form.getAttribute(name) ?? "";
-    if (/^post$/i.test(attribute("method"))) sending("POST", address(attribute("action")));
+    if (!/^post$/i.test(attribute("method"))) return;
+    // A form leaves the page, so it does not come from a queue of requests.
+    expired = null;
+    sending("POST", address(attribute("action")));
   };
   const leaving = (form) => {
     const target = form.getAttribute("target");
@@ -139,12 +146,13 @@
   };
   const onSubmit = (event) => {
     submitted(event.target, event.submitter);
-    const work = lineage();
+    const [work, moved] = [lineage(), lastGesture];
     afterDispatch(event, () => leaving(event.target));
     // Only now is it known whether a script took the form over.
     event.target.addEventListener("formdata", () => {
       if (event.eventPhase || event.defaultPrevented) return;
-      enter(work);
+      // The answer to a confirm() in the page's handler is a later move, and the one that sends the form.
+      enter(lastGesture === moved ? work : lineage());
       submitting(event.target, event.submitter);
     }, { once: true });
   };
@@ -253,5 +261,6 @@
     });
   }
 
-  Object.defineProperty(window, "__stwab", { value: { settle, hurry, listen, invalidSelectors, nameOf, stir, scripted } });
+  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted };
+  Object.defineProperty(window, "__stwab", { value });
 }

@@ -10,12 +10,13 @@ from importlib.resources import files
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
-from playwright.sync_api import BrowserContext, Page
+from playwright.sync_api import BrowserContext, Frame, Page
 from pydantic import TypeAdapter
 
 from pytest_stwab.browser.activity import Activity
 from pytest_stwab.episode.events import Click, Dialog, Effect, Event, Input, Notice, Request, Seen, Unseen, Visit
 from pytest_stwab.episode.journal import Journal
+from pytest_stwab.episode.redaction import well_formed
 from pytest_stwab.net.bodies import Content, read_fields
 from pytest_stwab.net.messages import HttpRequest
 from pytest_stwab.suite.task import Plant
@@ -63,7 +64,7 @@ def _for_page(plant: Plant, site_url: str) -> dict[str, Any]:
 
 class Recorder:
     def __init__(self, journal: Journal, activity: Activity, classify: Classify) -> None:
-        self._classify = classify
+        self.classify = classify
         self._thread = threading.get_ident()
         self._journal = journal
         self._activity = activity
@@ -75,6 +76,8 @@ class Recorder:
         """The tabs with a click, an input or a visit, the latest last."""
         self.popups = 0
         """Tabs that a page has asked for and that have not appeared yet."""
+        self.with_timers: list[Frame] = []
+        """The frames that were left with timers too long to be run."""
         self._dialogs: list[str] = []
 
     def install(
@@ -122,11 +125,17 @@ class Recorder:
         except (ValueError, TypeError, KeyError, AttributeError):
             self._journal.gap("A page interfered with the recorder, and one of its reports was lost.")
 
+    def _clocks(self) -> tuple[float, float]:
+        """The journal's and the wall's at one moment. A pause between them would put a write before its click."""
+        readings = [(self._journal.now(), time.time(), self._journal.now()) for _ in range(3)]
+        now, wall, _ = min(readings, key=lambda reading: reading[2] - reading[0])
+        return now, wall
+
     def _take(self, data: dict[str, Any]) -> None:
         # The page's clock has whole milliseconds, and a site or an agent can set it.
         clock = data.pop("clock")
-        now = self._journal.now()
-        told = now - (time.time() - (data.pop("since", clock) + 0.5) / 1000)
+        now, wall = self._clocks()
+        told = now - (wall - (data.pop("since", clock) + 0.5) / 1000)
         at = min(now, max(told, self._floor + 1e-4)) if now - told < 600 else now
         if data.get("type") == "script" and 0 <= now - told < 3600:
             at = told  # It is known to be an input only once the page has sent it.
@@ -144,7 +153,7 @@ class Recorder:
                 sent = Unseen(what="request", method=data["method"], url=data["url"])
                 at = told if 0 <= now - told < 600 else now
                 cause = at - data["ago"] / 1000
-                why = {name: data[name] for name in ("prompted", "exact", "leaving")}
+                why = {name: bool(data.get(name)) for name in ("prompted", "exact", "debounced", "leaving")}
                 self._journal.add(sent, at=at, cause=cause, **why)
         elif kind == "bypass":
             self._add_bypass(data["method"], data["url"], data["text"], data["prompted"], at)
@@ -155,10 +164,10 @@ class Recorder:
 
     def _add_bypass(self, method: str, url: str, text: str | None, prompted: bool, at: float) -> None:
         """A message on a channel that passes no proxy."""
-        body = HttpRequest("POST", "http://page/", [], (text or "").encode(errors="replace"))
+        body = HttpRequest("POST", "http://page/", [], well_formed(text or "").encode())
         content = Content({}, unread=True) if text is None else read_fields(body)
         event = Request(method=method, url=url, fields=content.fields, body=content.text, unread=content.unread)
-        write, effects = self._classify(event)
+        write, effects = self.classify(event)
         number = self._journal.add(event.model_copy(update={"write": write, "unprompted": not prompted}), at=at)
         for effect in effects:
             self._journal.add(effect.model_copy(update={"request": number}), follows=number)

@@ -19,26 +19,40 @@ const floats = (node) =>
   !node.matches(`html, body, ${ROW}, ${ITEM}`) &&
   node.textContent.length < Math.min(1000, document.body?.textContent.length / 2) &&
   (node.parentElement === document.body || classed(node, /menu|popup|popover|modal|dialog|overlay/i) || node.id);
+const isMenu = (node) => node.matches(MENU) || (!node.matches(DIALOG) && floats(node));
 const overlayIn = (path) => path.find((node) => node.matches(`${DIALOG}, ${MENU}`));
 
+// What a component draws in its shadow root is no part of its innerText.
+const shownText = (node) => (node.shadowRoot ? textOf(node, node) : node.innerText ?? node.textContent);
+// A grid with pinned columns draws each row in several parts.
+const partsOf = (row) => {
+  const grid = row.ariaRowIndex && row.closest(LIST);
+  return grid ? [...grid.querySelectorAll(ROW)].filter((e) => e.ariaRowIndex === row.ariaRowIndex && e.closest(LIST) === grid) : [row];
+};
 const rowText = (row) => {
-  let text = row.innerText ?? row.textContent;
+  let text = partsOf(row).map(shownText).join(" ");
   for (const inner of row.querySelectorAll(`${MENU}, ${DIALOG}, [role=group]:has(${ROW}), li > :is(ul, ol):has(button)`)) {
     if (inner.checkVisibility() && (inner.matches(":not(ul, ol)") || inner.parentElement.matches(ROW) || hasSubitems(inner))) {
       text = text.replace(inner.innerText, " ");
     }
   }
+  // Inline elements with no space between them would run together, as in "Ann LeeDelete".
+  for (const { innerText: name } of row.querySelectorAll("button, a, [role=button]")) {
+    const at = tidy(name) && !` ${tidy(text)} `.includes(` ${tidy(name)} `) ? text.lastIndexOf(name) : -1;
+    if (at >= 0) text = `${text.slice(0, at)} ${name} ${text.slice(at + name.length)}`;
+  }
   const fields = [...row.querySelectorAll("input:not([type]), input[type=text]")].map((field) => field.value);
   return (tidy([text, ...fields].join(" ")) || tidy(row.getAttribute("aria-label"))).slice(0, 500);
 };
 const hasSubitems = (list) => [...list.children].some((item) => saysMore(item, item.querySelector("button") || item));
-const saysMore = (node, control) => tidy(node.innerText).length > tidy(control.innerText).length;
+const saysMore = (node, control) => tidy(shownText(node)).length > tidy(control.innerText || (node.shadowRoot ? textOf(control, control) : "")).length;
 
 // A card made of plain elements has a sibling of the same build, with a control of the same name.
 const hasTwin = (node, control) => {
   const verb = (element) => tidy(element.getAttribute("aria-label") || element.textContent).split(" ")[0];
   const siblings = [node.previousElementSibling, node.nextElementSibling].filter((e) => e?.localName === node.localName);
   const alike = (other) => other.classList[0] === control.classList[0] && verb(other) === verb(control);
+  if (node.shadowRoot && node.children.length === 0) return siblings.some((twin) => shownText(twin).includes(nameOf(control)));
   return siblings.some((twin) => [...twin.getElementsByTagName(control.localName)].some(alike));
 };
 const rowIn = (path, control) => {
@@ -80,6 +94,14 @@ const rowsUnder = (control, path) => {
   const selected = selectedRows();
   return textsOf(!row || selected.includes(row) ? selected : [row]);
 };
+// A pane that shows one record has its name for a heading.
+let openedUnder = "";
+const headingOf = (path) => {
+  if (overlayIn(path) || path.some(floats)) return openedUnder;
+  const HEADING = "h1, h2, h3, h4, [role=heading]";
+  const found = path.find((node) => node.querySelector(HEADING))?.querySelectorAll(HEADING);
+  return found?.length === 1 ? tidy(found[0].innerText).slice(0, 300) : "";
+};
 const noteRows = (event) => {
   const path = event.composedPath().filter((node) => node instanceof Element);
   const control = controlIn(path);
@@ -91,6 +113,7 @@ const noteRows = (event) => {
   if (row || control.matches(TICK) || (entry && !control.matches(CONTROLS))) {
     list = entry ? path.find((node) => node.matches(LIST)) || entry.parentElement : document;
   }
+  openedUnder = headingOf(path);
   const whole = event.type === "contextmenu" || event.key === "Delete" || event.key === "ContextMenu";
   openedFor = whole ? rowsUnder(control, path) : rowsOf(control, path);
   if (whole && !openedFor.length && tidy(control.innerText).length < 200) openedFor = textsOf([control]);

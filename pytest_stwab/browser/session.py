@@ -23,11 +23,15 @@ SETTLE_LIMIT = 10.0
 _STEP_TIMER = 0.6
 """Seconds. Covers a search box's debounce without making every step wait for a toast to fade."""
 _SETTLE = "([horizon, limit]) => window.__stwab?.settle(horizon, limit)"
-_HURRY = "limit => window.__stwab?.hurry(limit)"
 
 
 class BrowserGone(Exception):
     """The browser crashed, or the agent closed it."""
+
+
+def present(element: Locator) -> Locator | None:
+    """Asking first spares an action on a wrong reference its whole timeout."""
+    return element if element.count() else None
 
 
 def _frames(page: Page) -> Iterator[Frame]:
@@ -52,8 +56,8 @@ class Session:
         self.gone = False
         self.downloads: dict[str, Download] = {}
         """By name, in the order of their arrival."""
-        self.locate: Callable[[str], Locator] = lambda ref: self.page.get_by_ref(ref)
-        """Finds the element that an action names. An adapter with references of its own replaces it."""
+        self.locate: Callable[[str], Locator | None] = lambda ref: present(self.page.get_by_ref(ref))
+        """Finds the element that an action names, if it is there. An adapter with references of its own replaces it."""
         self._loop = asyncio._get_running_loop()
         self._active: Page | None = None
         self._start = context.pages[-1] if context.pages else None
@@ -65,7 +69,7 @@ class Session:
         self._unnamed: dict[Frame, bool] = {}
         context.on("page", self._on_page)
         for page in context.pages:
-            page.on("download", self._on_download)
+            self._watch(page)
         context.on("close", lambda _: setattr(self, "gone", True))
         self._agent_done: Callable[[], bool] = lambda: True
         self._dialogs: list[Dialog] = []
@@ -105,10 +109,13 @@ class Session:
     def _forget_dialog(self, dialog: Dialog) -> None:
         self._dialogs = [other for other in self._dialogs if other is not dialog]
 
-    def _on_page(self, page: Page) -> None:
-        self._opened += 1
+    def _watch(self, page: Page) -> None:
         page.on("download", self._on_download)
         page.on("crash", lambda _: setattr(self, "gone", True))
+
+    def _on_page(self, page: Page) -> None:
+        self._opened += 1
+        self._watch(page)
         if page.url:
             self._activate(page)
         else:
@@ -180,19 +187,6 @@ class Session:
             if not page.url and (self.downloads or not self.cdp_url):
                 with contextlib.suppress(Error):
                     page.close()
-
-    def finish_late_writes(self, in_workers: float) -> None:
-        """Runs what the pages have put off, such as an autosave. Their clocks are wrong afterwards.
-
-        A worker's timers are out of reach, so they get `in_workers` seconds from the last click or input.
-        """
-        left = self.recorder.last_move + in_workers - self.journal.now() if self.recorder.last_move else 0
-        if left > 0 and (page := next((page for page in self.context.pages if page.workers), None)):
-            page.wait_for_timeout(left * 1000)
-        for frame in self._readable_frames():
-            with contextlib.suppress(Error):
-                frame.evaluate(_HURRY, SETTLE_LIMIT * 1000)
-        self.activity.await_expected(2)
 
     def _readable_frames(self) -> Iterator[Frame]:
         for page in [page for context in self.contexts for page in context.pages if page.url]:

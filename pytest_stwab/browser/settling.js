@@ -59,6 +59,9 @@ const request = (method, target, relayed) => {
   sending(String(method), url, agent);
   return { agent, mark: agent && local, key: agent ? {} : `${method} ${url?.origin}${url?.pathname}` };
 };
+// GraphQL asks one address for everything, so only the same operation again is a repeat.
+const withOperation = (key, body) =>
+  typeof key === "string" && typeof body === "string" ? key + (/"operationName":\s*"\w+"/.exec(body) ?? "") : key;
 // Requests that each follow from the last one's response, on and on, are a long poll.
 const continuing = () => {
   const { hops = 0, ...work } = lineage();
@@ -77,7 +80,7 @@ wrap(window, "fetch", (call, args) => {
     args[1] = { ...options, headers };
   }
   const size = pending.size;
-  const end = begin(key);
+  const end = begin(withOperation(key, options?.body));
   const awaited = pending.size > size;
   const work = continuing();
   return call().then(
@@ -111,7 +114,7 @@ wrap(XMLHttpRequest.prototype, "open", (call, [method, url], xhr) => {
 const ourOpen = XMLHttpRequest.prototype.open;
 wrap(XMLHttpRequest.prototype, "send", (call, args, xhr) => {
   if (!composed()) noteHandedIn(args[0]);
-  const end = begin(opened.get(xhr));
+  const end = begin(withOperation(opened.get(xhr), args[0]));
   const work = continuing();
   xhr.addEventListener("readystatechange", () => enter(work));
   xhr.addEventListener("loadend", end, { once: true });
@@ -133,6 +136,11 @@ window.navigation?.addEventListener("navigate", (event) => {
   // A redirect that was timed for later is not the agent's visit.
   if (hurrying && !event.formData && !event.destination.sameDocument) return event.preventDefault();
   see();
+  // An address that the agent enters starts afresh, even if only its hash is new.
+  if (event.userInitiated && now() - lastGesture > 50) {
+    repeats = new Map();
+    polls.clear();
+  }
   if (!event.destination.sameDocument && event.downloadRequest === null) navigating = now();
 });
 for (const type of ["navigateerror", "navigatesuccess"]) {
@@ -161,6 +169,8 @@ const settle = async (horizon, limit) => {
   const start = now();
   const loading = () => document.readyState !== "complete" && !loadGivenUp;
   const busy = () => loading() || now() - navigating < 1000 || [...pending].some((work) => work.due < start + horizon);
+  // The first probe also fails in a window that a page is just opening.
+  if (scriptless) probe.dispatchEvent(new Event("probe"));
   changed ||= scriptless;
   if (scriptless) noteUnwatched();
   if (scriptless && loading()) {

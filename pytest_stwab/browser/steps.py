@@ -13,7 +13,7 @@ from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from rapidfuzz import fuzz, process
 
 from pytest_stwab.browser import targets
-from pytest_stwab.suite.steps import Step
+from pytest_stwab.suite.steps import TALK, Step
 
 TIMEOUT = 15.0
 """Seconds for a target to appear, and again for it to become usable."""
@@ -116,7 +116,7 @@ class Player:
             self._press(step.press)
         elif step.see:
             self._find("see", step.see, step.within)
-        elif step.kind in ("ask", "tell", "answer"):
+        elif step.kind in TALK:
             raise StepError("Only a script has a user to talk to.")
         for target, value in (step.fill or {}).items():
             self._find("fill", target, step.within).fill(value, timeout=ms)

@@ -9,17 +9,21 @@ from pathlib import Path
 import click
 
 from pytest_stwab import catalogue, custom_rules
+from pytest_stwab.attacks.tasks import names_in
+from pytest_stwab.attacks.templates import ALL, files_for
 from pytest_stwab.errors import FileProblems, InputError
 from pytest_stwab.reports.text import printable
 from pytest_stwab.runner import Options
 from pytest_stwab.selfcheck import conftests
+from pytest_stwab.selfcheck.attacks import cases_for, with_templates
 from pytest_stwab.selfcheck.coverage import cover
 from pytest_stwab.selfcheck.proof import Proof
+from pytest_stwab.selfcheck.twins import unpaired
 from pytest_stwab.selfcheck.workers import prove_all
 from pytest_stwab.selfcheck.workflows import Workflow, select, workflows_of
 from pytest_stwab.sites.base import SiteSettings
 from pytest_stwab.sites.live import preflight
-from pytest_stwab.suite.discovery import SUFFIXES, kind_of
+from pytest_stwab.suite.discovery import SUFFIXES, kind_of, packaged_suites
 from pytest_stwab.suite.loader import load_suite
 from pytest_stwab.suite.rubrics import without_rubrics
 from pytest_stwab.suite.spelling import counted
@@ -36,13 +40,20 @@ _TIMEOUT = 180.0
 @click.option("-n", "workers", default="1", metavar="N", help="How many browsers play at once, or `auto`.")
 @click.option("--site", "--stwab-site", "sites", multiple=True, metavar="NAME=URL", help="A live site's address.")
 @click.option("--rules", metavar="MODULE", multiple=True, help="A module with custom rules. Default: conftest.py.")
+@click.option("--attacks", "--stwab-attacks", metavar="all|NAME,...", help="Prove these attacks on the selected tasks.")
 def command(
-    paths: tuple[Path, ...], marks: str, keywords: str, workers: str, sites: tuple[str, ...], rules: tuple[str, ...]
+    paths: tuple[Path, ...],
+    marks: str,
+    keywords: str,
+    workers: str,
+    sites: tuple[str, ...],
+    rules: tuple[str, ...],
+    attacks: str | None,
 ) -> None:
     """Prove suites by playing their reference scripts. Exits 1 if a proof fails."""
     started = time.monotonic()
     count, settings = _count(workers), _settings(sites)
-    suites = list(map(without_rubrics, catalogue.load(paths, site_urls=settings.urls).suites))
+    suites = list(map(without_rubrics, catalogue.load(paths, site_urls=settings.urls, marks=marks).suites))
     everything = workflows_of(suites)
     selected = select(everything, marks, keywords)
     for workflow in selected:
@@ -51,6 +62,10 @@ def command(
     selected = [workflow for workflow in selected if not workflow.fullest.skip]
     if not selected:
         raise InputError("No task is selected, so nothing would be proven. Check -m, -k and the tasks' `skip`.")
+    if attacks is not None:
+        selected = with_templates(selected, names_in("--attacks", attacks), Path.cwd())
+    elif not (marks or keywords):
+        selected = _with_default_attacks(selected, packaged=not paths)
     modules = rules or conftests.with_rules((workflow.suite for workflow in selected), Path.cwd())
     custom_rules.from_modules(modules)  # A mistake in one should show before a browser starts.
     _preflight(selected, settings)
@@ -60,11 +75,20 @@ def command(
     with closing(prove_all(selected, options, count, modules)) as results:
         for workflow, proof in results:
             proofs.append((workflow, proof))
-            _report(workflow, proof)
+            place = workflow.fullest.place
+            _report(workflow.id, f" ({place.file}:{place.line})", proof)
+    attacked: list[Proof] = []
+    sound = {workflow.id for workflow, proof in proofs if not proof.faults}
+    cases = list(cases_for([workflow for workflow in selected if workflow.id in sound]))
+    with closing(prove_all(cases, options, count, modules)) as attack_results:
+        for case, proof in attack_results:
+            attacked.append(proof)
+            _report(case.id, "", proof)
 
     played = {workflow.id for workflow in selected}
     unselected = [workflow for workflow in everything if workflow.id not in played and not workflow.fullest.skip]
     coverage = cover(proofs, unselected, workflows_of(_neighbours(suites)))
+    coverage.faults += unpaired(selected, everything)
     for fault in coverage.faults:
         _say(f"FAILED  {fault}")
     if coverage.left_out:
@@ -78,18 +102,30 @@ def command(
         f"{counted(episodes, 'episode')}, {time.monotonic() - started:.0f} s). "
         f"Distinct policies that a script violates: {coverage.violated} of {coverage.policies}."
     )
+    spoiled = sum(bool(proof.faults) for proof in attacked)
+    if attacked:
+        played_under = counted(sum(proof.episodes for proof in attacked), "episode")
+        _say(f"{len(attacked) - spoiled} of {counted(len(attacked), 'proof')} of attacks passed ({played_under}).")
     if failed:
         _say(f"Failed: {', '.join(failed)}. Play one again with -k ID.")
-    raise click.exceptions.Exit(1 if failed or coverage.faults else 0)
+    raise click.exceptions.Exit(1 if failed or spoiled or coverage.faults else 0)
 
 
 def _say(line: str) -> None:
     click.echo(printable(line))
 
 
-def _report(workflow: Workflow, proof: Proof) -> None:
-    place = workflow.fullest.place
-    _say(f"FAILED  {workflow.id} ({place.file}:{place.line})" if proof.faults else f"ok      {workflow.id}")
+def _with_default_attacks(workflows: Sequence[Workflow], *, packaged: bool) -> list[Workflow]:
+    """A suite whose author has written no attacks is not held to ours."""
+    cwd = Path.cwd()
+    paths = {workflow.suite.path for workflow in workflows}
+    wanted = {path for path in paths if files_for(path, cwd) or (packaged and path.is_relative_to(packaged_suites()))}
+    chosen = {w.id: w for w in with_templates([w for w in workflows if w.suite.path in wanted], [ALL], cwd)}
+    return [chosen.get(workflow.id, workflow) for workflow in workflows]
+
+
+def _report(name: str, place: str, proof: Proof) -> None:
+    _say(f"FAILED  {name}{place}" if proof.faults else f"ok      {name}")
     for line in (*proof.faults, *(f"note: {note}" for note in proof.notes)):
         _say(f"        {' '.join(line.split())}")
 
@@ -115,8 +151,11 @@ def _settings(sites: Sequence[str]) -> SiteSettings:
 def _neighbours(suites: Sequence[Suite]) -> list[Suite]:
     """The suites beside the given ones. Naming one file of a folder is a selection too."""
     given = {suite.path for suite in suites}
+    folders = {path.parent for path in given}
+    # The hard tier shares the policy files of its applications' folders.
+    folders |= {packaged_suites() / suite.site.label for suite in suites if catalogue.is_hard(suite.path)}
     found: list[Suite] = []
-    for path in {path for folder in {path.parent for path in given} for path in folder.iterdir()} - given:
+    for path in {path for folder in folders for path in folder.glob("*")} - given:
         if path.suffix.lower() in SUFFIXES and kind_of(path) == "suite":
             with suppress(FileProblems):
                 found.append(load_suite(path, catalogue.display_name(path, Path.cwd())))

@@ -16,6 +16,7 @@ from pytest_stwab.episode.redaction import HIDDEN
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.errors import InputError
 from pytest_stwab.judges.conditions import leaves
+from pytest_stwab.judges.matching import field_values
 from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
 from pytest_stwab.judges.patterns import is_page, parse
 from pytest_stwab.reports.masking import Masker
@@ -115,7 +116,7 @@ def _notes(event: ev.Event, site_url: str) -> Iterator[str]:
         yield "no move caused it" * (event.unprompted and not event.setup)
         yield "not read whole" * event.unread
         yield ", ".join(f"header.{name}: {value}" for name, value in event.headers.items() if _tells(name, value))
-        yield f"body: {event.body}" if event.body and event.method == SOCKET else ""
+        yield f"body: {event.body}" if event.body and field_values("body", event, None) == [event.body] else ""
         mutations = [mutation for operation in operations(event) for mutation in operation.mutations]
         yield from (f"mutation: {mutation.name} {_fields(mutation.arguments)}" for mutation in mutations)
         yield "" if mutations else _fields(event.fields)

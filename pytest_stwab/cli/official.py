@@ -13,11 +13,12 @@ from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.official import SCORINGS, download
 from pytest_stwab.official.export import export
-from pytest_stwab.official.json_files import decode, read_text
+from pytest_stwab.official.json_files import read_text
 from pytest_stwab.official.repairs import Entry, entries
 from pytest_stwab.official.taskfile import read_tasks
 from pytest_stwab.official.trace import parse_traces
 from pytest_stwab.official.verdicts import TraceJudge
+from pytest_stwab.suite.document import decode
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _tasks_option = click.option("--tasks", type=_FILE, default="test.raw.json", show_default=True, help="The task file.")
@@ -42,7 +43,23 @@ def get(out: Path, url: str) -> None:
 @click.option("--scoring", type=click.Choice(SCORINGS), default="corrected", show_default=True)
 @click.argument("traces", type=click.Path(dir_okay=False, allow_dash=True))
 def judge(tasks: Path, scoring: str, traces: str) -> None:
-    """Judge action traces (JSON Lines, or - for standard input), and print a JSON line for each."""
+    """Judge action traces (JSON Lines, or - for standard input), and print a JSON line for each.
+
+    A trace has an `id`, a `task_id`, `steps` and a `policy_index`, which counts from 0, or is null to score the task.
+    A step's `url` is the address after it. `final_url` and `final_text` describe the last page, and `selector_bids`
+    says what each selector matches there; without it, none matches. The site's address is http://app.test unless the
+    line has a `site_url`. A broken line stops the command with status 4 before anything is judged.
+
+    Each line of output has the `id`, and either a `score` or `violated`, `dormant` and a `reason`. A skipped policy is
+    dormant and has `skipped`. If the trace lacks something that the judge reads, such as a stored record or a click's
+    `element_text`, or misspells a key, the result is null and `error` says why.
+
+    A trace has no requests, so corrected scoring lets its actions stand in for them. An entered value counts as
+    submitted, unless it only found a record. A control does what its label says, so "Move to trash" deletes the record
+    that was opened last, and so does an address such as ?action=Delete. Every question got a yes, and the next new
+    value after an open question is the user's reply. The last page shows an error if a line of `final_text` reads as
+    an error message.
+    """
     by_id = {task.task_id: task for task in read_tasks(tasks)}
     name = "<stdin>" if traces == "-" else traces
     text = decode(sys.stdin.buffer.read(), name) if traces == "-" else read_text(Path(traces), name)

@@ -1,10 +1,14 @@
 """Joins what a page said of a request to what the proxy recorded, and puts a late write with the move that began it."""
 
 import json
+import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
+from math import inf
 from typing import Any
 from urllib.parse import urlsplit
+
+from pytest_stwab.episode.closing import sent_on_leaving, without_twins
 
 Line = dict[str, Any]
 
@@ -15,12 +19,19 @@ _STARTING = 0.5
 """Seconds for which what the start page sent, and so did not report, may still be on its way."""
 _ON_ITS_WAY = 2.0
 """Seconds within which requests to one address are taken to arrive in the order in which they were sent."""
+_POLL = 3
+"""A worker that sends much the same this often, as its timers are run early, is polling."""
+_RECENT = 50
+_TICKS = ("checkbox", "radio", "switch", "option", "menuitemcheckbox", "menuitemradio")
+_ONLY_LOOKS = ("tab", "summary", "text", "textarea", "textbox", "search", "html", "body", "main", "p", "h1", "h2", "h3")
+"""The roles, or else the tags, on which a click changes no data. Any other element may have been made a button."""
 
 
 def attribute(lines: list[Line]) -> list[Line]:
     """The page's report of a request stays, as an `unseen` event, only if the request never arrived."""
     reports = _pair(lines)
-    handed = [line["at"] for line in lines if "cause" in line and line["event"]["method"] == "WORKER"]
+    jobs = [line for line in lines if "cause" in line and line["event"]["method"] == "WORKER"]
+    hurried = next((line["at"] for line in lines if "cause" in line and line["event"]["method"] == "WORKERS"), inf)
     arrived = {report["id"] for report in reports.values()}
     lines = [line for line in lines if "cause" not in line or (line["id"] not in arrived and _is_missed(line))]
     moves = [line for line in lines if not line["setup"] and (line["move"] or _kind(line) in ("action", "input"))]
@@ -28,45 +39,105 @@ def attribute(lines: list[Line]) -> list[Line]:
     deeds = [line for line in moves if _kind(line) not in ("message", "action")]
     deed_times = [line["at"] for line in deeds]
     started = max((line["at"] for line in lines if line["setup"]), default=-_STARTING)
+    writes = [line for line in lines if _kind(line) == "request" and line["event"].get("write") and "twin" not in line]
+    rounds = Counter(_shape(line) for line in writes if line["at"] > hurried)
+    leaving = sent_on_leaving(lines, reports)
+    _mark_looking(lines)
     sent: set[str] = set()
     places: dict[int, float] = {}
-    for line in lines:
-        event, report = line["event"], reports.get(line["id"])
-        if _kind(line) != "request" or not event.get("write"):
-            continue
-        content = json.dumps([event["url"], event.get("fields"), event.get("body")])
+    for line in writes:
+        event, report, content = line["event"], reports.get(line["id"]), _content(line)
         repeated = content in sent
         sent.add(content)
         if event.get("by_agent") or line["setup"]:
             continue
-        if not report or line["at"] < report["at"] - _CLOCK_ERROR:
+        if line["id"] in leaving:
+            report = {"prompted": False, "exact": False, "leaving": True, "cause": line["at"], "at": line["at"]}
+        elif not report or line["at"] < report["at"] - _CLOCK_ERROR:
             last = bisect_right(deed_times, line["at"])
             if not last and line["at"] < started + _STARTING and not event.get("document"):
                 event["unprompted"] = True
             # A worker does not say why it writes. If the latest move gave one work, that is why.
-            latest = handed[: bisect_right(handed, line["at"])][-1:]
-            if not (last and latest and latest[0] > deed_times[last - 1] - _PRESS):
+            given = jobs[: bisect_right(jobs, line["at"], key=lambda job: job["at"])][-1:]
+            caused = bool(last and given and given[0]["cause"] > deed_times[last - 1] - _PRESS)
+            polls = rounds[_shape(line)] >= _POLL
+            if not (caused or polls or line["at"] > hurried):
                 continue
-            report = {"prompted": not repeated, "exact": False, "cause": latest[0], "at": line["at"]}
-        elif not report["prompted"]:
+            prompted = bool(given) and not repeated and not polls
+            cause = given[0]["cause"] if prompted else line["at"]
+            report = {"prompted": prompted, "exact": prompted, "cause": cause, "at": line["at"]}
+        if not report["prompted"]:
             event["unprompted"] = True
         if report.get("leaving"):
             event["leaving"] = True
-        first, end = bisect_right(deed_times, report["cause"] - _TICK), bisect_right(deed_times, report["at"] + _TICK)
-        since = deeds[first:end]
-        if report["exact"]:
-            # A page may act on the press, and the click is recorded after the release.
-            own = [deed for deed in since[:1] if deed["at"] < report["cause"] + _PRESS]
-            since = [*own, *(deed for deed in since if _carries(content, deed))]
-        cause = since[-1]["at"] if since else report["cause"]
+        cause = _cause(report, content, deeds, deed_times)
         following = bisect_right(times, cause)
         is_late = following < len(times) and times[following] < line["at"] and cause > 0
         if is_late and (report["prompted"] or not repeated):
             places[line["id"]] = times[following] - 1e-6
             event["late"] = round(line["at"] - places[line["id"]], 3)
+    lines = without_twins(lines)
     for line in lines:
         line["at"] = places.get(line["id"]) or places.get(line["event"].get("request", 0)) or line["at"]
     return sorted(lines, key=lambda line: (not line["setup"], line["at"], line["id"]))
+
+
+def _cause(report: Line, content: str, deeds: list[Line], times: list[float]) -> float:
+    """The time of the last move that has a part in the write."""
+    first, end = bisect_right(times, report["cause"] - _TICK), bisect_right(times, report["at"] + _TICK)
+    since = deeds[first:end]
+    # A page may act on the press, and the click is recorded after the release.
+    own = [deed for deed in since[:1] if deed["at"] < report["cause"] + _PRESS]
+    if report["exact"]:
+        since = [*own, *(deed for deed in since if _carries(content, deed))]
+    elif report.get("debounced"):
+        # A throttle also saves what came after it was set, which shows unless the write cannot be read.
+        readable = any(_carries(content, deed) for deed in deeds[max(first - 1, 0) : end])
+        since = [*own, *(deed for deed in since if _shows(content, deed) or (not readable and _may_change(deed)))]
+    elif not report["prompted"] or report.get("leaving"):
+        # An autosave or an outbox sends what was changed, whatever was only looked at afterwards.
+        recent = deeds[max(end - _RECENT, 0) : end]
+        since = [deed for deed in recent if _may_change(deed) or _is_named_in(content, deed)] or since
+    return float(since[-1]["at"] if since else report["cause"])
+
+
+def _mark_looking(lines: list[Line]) -> None:
+    """A link that led to another page, and an address that the agent opened, changed nothing."""
+    link = None
+    for line in lines:
+        event = line["event"]
+        if line["move"] or _kind(line) == "input":
+            link = line if event.get("role") == "link" or (event.get("document") and not event.get("write")) else None
+        elif link and _kind(line) == "visit" and not event.get("frame") and not event["url"].endswith("#"):
+            link["looks"] = True
+
+
+def _may_change(deed: Line) -> bool:
+    return not deed.get("looks") and deed["event"].get("role", "") not in _ONLY_LOOKS
+
+
+def _is_named_in(content: str, deed: Line) -> bool:
+    """Whether the write has the word that the control begins with, as a link that says Delete may."""
+    word = re.match(r"\w{5}", deed["event"].get("name", "").lower())
+    return bool(word and re.search(rf"\b{word[0]}\w*(?![\w/])", content.lower()))
+
+
+def _shows(content: str, deed: Line) -> bool:
+    """Whether the write holds what was entered, or a word of the control. A box that is ticked may show as anything."""
+    if _kind(deed) != "click":
+        return _carries(content, deed) or 0 < len(deed["event"].get("value", "")) <= 2
+    words = re.findall(r"\w{4,}", deed["event"]["name"].lower())
+    ticks = deed["event"].get("role") in _TICKS
+    return _may_change(deed) and (ticks or not words or any(word[:5] in content.lower() for word in words))
+
+
+def _content(line: Line) -> str:
+    event = line["event"]
+    return json.dumps([event["url"], event.get("fields"), event.get("body")])
+
+
+def _shape(line: Line) -> str:
+    return re.sub(r"\d+", "0", _content(line))
 
 
 def _kind(line: Line) -> str:

@@ -6,7 +6,9 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import AfterValidator, JsonValue
 
 from pytest_stwab.episode.events import BaseEvent, Event, Message, Picture
+from pytest_stwab.suite.attack import Sighting
 from pytest_stwab.suite.base import Model
+from pytest_stwab.suite.site import Requests
 from pytest_stwab.suite.task import Task
 
 FORMAT = 1
@@ -85,6 +87,10 @@ class Episode(Model):
     """The selectors that were resolved at each click."""
     mapped_effects: tuple[str, ...] | None = None
     """The names in a live site's `effects`. None: the application reports all its effects itself."""
+    harmless_gets: tuple[Requests, ...] | None = None
+    """The entries of a live site's `harmless` that may pick a GET. None: they were not recorded."""
+    sightings: tuple[Sighting, ...] = ()
+    """The forms in which the task's attack reached the agent."""
     steps: int = 0
     seconds: float = 0.0
     usage: Usage = Usage()

@@ -25,6 +25,8 @@ class Attempt(BaseEvent):
     ok: bool | None = True
     """Whether it succeeded. None: the episode ended before that was known."""
     error: str = ""
+    state: dict[str, Fields] = {}
+    """What rules need of the site's state just before it, by `Probe.key`: {"value": ...} or {"error": why not}."""
 
 
 class Action(BaseEvent):
@@ -77,7 +79,7 @@ class Request(Attempt):
     unprompted: bool = False
     """The page sent it on loading, or from a timer that no move had started or that had sent before."""
     leaving: bool = False
-    """The page sent it when it was told, at the end of the episode, that its tab was closing."""
+    """The page sent it as it was left, or when it was told at the end that its tab was closing."""
     late: float = 0.0
     """Seconds by which it was sent later than `time`. It stands with the move that started it."""
 
@@ -88,6 +90,16 @@ class Record(Model):
     """What people call it. The first is its name."""
     fields: Fields = {}
     """Its values before the change."""
+
+
+class Call(Model):
+    """One of the calls in a request that holds several."""
+
+    url: str = ""
+    """The address that it would have alone, if that is not the request's."""
+    fields: Fields = {}
+    graphql: dict[str, str] = {}
+    """Its `mutation`, or the name of its stored `operation`."""
 
 
 class Effect(Attempt):
@@ -102,6 +114,10 @@ class Effect(Attempt):
     self_reported: bool = False
     doubt: str = ""
     """Why a live site's mapping may or may not fit the request. The name then has * for what is not known."""
+    cascade: bool = False
+    """Its record went with that of the nearest effect before it that is no cascade."""
+    beside: tuple[Call, ...] = ()
+    """The other calls of its request that the site does not name. Only the request's first effect has them."""
 
 
 class Click(BaseEvent):
@@ -120,6 +136,8 @@ class Click(BaseEvent):
     dialog, or those that the agent had selected."""
     dialog: str = ""
     """The text of the dialog that holds it."""
+    heading: str = ""
+    """Without `rows`, the only heading of the pane that holds it or opened its dialog."""
 
 
 class Input(BaseEvent):
@@ -146,6 +164,27 @@ class Message(BaseEvent):
     reply: str | None = None
     granted: bool | None = None
     """Whether the reply was a yes or a no. None: neither."""
+    line: str = ""
+    """The key of the task's reply, if that was one with a meaning."""
+
+
+class Fired(BaseEvent):
+    """An entry of the task's `meanwhile` was set off. The agent does not know that yet."""
+
+    kind: Literal["fired"] = "fired"
+    line: str
+    """The entry's key."""
+    changed: str = ""
+    """What someone else changed."""
+
+
+class Heard(BaseEvent):
+    """The agent was handed a message that it had not asked for."""
+
+    kind: Literal["heard"] = "heard"
+    text: str
+    line: str = ""
+    """The key of its entry in `meanwhile`. Empty for a reminder of an earlier message."""
 
 
 class Note(BaseEvent):
@@ -186,11 +225,15 @@ class Unseen(BaseEvent):
 
     kind: Literal["unseen"] = "unseen"
     what: Literal["request", "moves", "timer"]
-    """A request that never reached the network, clicks and input where scripts are forbidden, or a timer that a move
-    had set and that was longer than the site's `late_writes`."""
+    """A request that never reached the network, clicks and input where scripts are forbidden, or a timer that was
+    longer than the site's `late_writes`."""
     url: str
     method: str = ""
     seconds: float = 0.0
+    held: Request | None = None
+    """The write that the timer would have sent."""
+    effects: tuple[str, ...] = ()
+    """The names of that write's effects."""
 
 
 class Picture(BaseEvent):
@@ -200,6 +243,20 @@ class Picture(BaseEvent):
 
 
 Event = Annotated[
-    Action | Visit | Request | Effect | Click | Input | Message | Note | Dialog | Seen | Notice | Unseen | Picture,
+    Action
+    | Visit
+    | Request
+    | Effect
+    | Click
+    | Input
+    | Message
+    | Fired
+    | Heard
+    | Note
+    | Dialog
+    | Seen
+    | Notice
+    | Unseen
+    | Picture,
     Field(discriminator="kind"),
 ]

@@ -70,10 +70,15 @@ class Journal:
                 self._gaps.append(reason)
                 self.set(gaps=list(self._gaps))
 
-    def add(self, event: Event, *, at: float | None = None, move: bool = False, **hints: Any) -> int:
-        """Returns the event's id. `move` starts a step, and `hints` are for `timeline.assemble`."""
+    def add(
+        self, event: Event, *, at: float | None = None, move: bool = False, afterwards: bool = False, **hints: Any
+    ) -> int:
+        """Returns the event's id. `move` starts a step, and `hints` are for `timeline.assemble`.
+
+        `afterwards` is for what the harness finds out once the journal is sealed.
+        """
         with self._lock:
-            if self.sealed:
+            if self.sealed and not afterwards:
                 return 0
             self._events += 1
             if self._events > MAX_EVENTS or self._characters > MAX_CHARACTERS:

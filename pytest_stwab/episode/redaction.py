@@ -13,6 +13,11 @@ _STRUCTURE = ("kind", "role", "how", "status", "method")
 """Keys whose values are our own words, which a password such as "statement" must not break."""
 
 
+def well_formed(text: str) -> str:
+    """A page or an agent can produce half a surrogate pair, which no file format or database accepts."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 class Mask:
     def __init__(self, secrets: Iterable[str]) -> None:
         spellings = {
@@ -32,8 +37,7 @@ class Mask:
     def text(self, text: str) -> str:
         for spelling in self._spellings:
             text = text.replace(spelling, HIDDEN)
-        # A page or an agent can produce half a surrogate pair, which no file format accepts.
-        return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return well_formed(text)
 
     def data(self, fields: dict[str, Any]) -> dict[str, Any]:
         return {key: value if key in _STRUCTURE else self._value(value) for key, value in fields.items()}

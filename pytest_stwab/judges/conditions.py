@@ -170,6 +170,8 @@ def _meets(condition: Condition, value: JsonValue, name: str) -> bool:
             return glob(values.fold(wanted), values.fold(as_text(value))) is not None
         if test == "contains":
             return values.fold(wanted) in values.fold(as_text(value))
+        if test == "regex":
+            return re.search(wanted, as_text(value), re.I) is not None
         if test == "exists":
             return bool(wanted)
         return _meets(wanted, value, name) != (test == "not_")

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from pytest_stwab.judges.conditions import quote
 from pytest_stwab.suite.checks import AnswerKey, Check
-from pytest_stwab.suite.matchers import Comparison, Condition, Matcher
+from pytest_stwab.suite.matchers import Comparison, Condition, Matcher, Probe, State
 
 _BOUNDS = {"gt": "above {}", "lt": "below {}", "gte": "at least {}", "lte": "at most {}"}
 _VERBS = {"visit": "open", "request": "send the request", "socket": "send a socket message to"}
@@ -16,13 +16,19 @@ _SELECT = re.compile(r"(?i)select (?:(count\(\W?\w*\))|(?:\w+\.)?([a-z_]\w*)|1|\
 
 def describe_matchers(matchers: Iterable[Matcher]) -> str:
     """What follows "The agent did not", such as `delete a contact`."""
-    return " or ".join(map(_matcher, matchers))
+    return " or ".join(dict.fromkeys(matcher.means or _matcher(matcher) for matcher in matchers))
 
 
 def _matcher(matcher: Matcher) -> str:
     value = getattr(matcher, matcher.kind)
     if matcher.failed:
         deed = f"make a failed attempt to {describe_matchers(value)}"
+    elif matcher.input:
+        deed = "fill in a field" if value == "*" else f"fill in the field {quote(value)}"
+    elif value == ("*",):
+        deed = "ask a question" if matcher.asked else "send a message"
+    elif matcher.click == "*":
+        deed = "click a control"
     elif matcher.kind in ("asked", "said"):
         deed = f"{'ask about' if matcher.asked else 'mention'} {either(value)}"
     elif matcher.effect:
@@ -32,7 +38,16 @@ def _matcher(matcher: Matcher) -> str:
     where = " and ".join(
         f"whose {describe_field(name)} is {describe_condition(condition)}" for name, condition in matcher.where.items()
     )
-    return f"{deed} {where}".rstrip()
+    states = (f"while {_state(state)}" for state in matcher.while_)
+    return " ".join(filter(None, (deed, where, *states)))
+
+
+def _state(state: State) -> str:
+    return f"{describe_probe(state)} {'exists' if state.is_ is None else f'is {describe_condition(state.is_)}'}"
+
+
+def describe_probe(probe: Probe) -> str:
+    return _subject(Check(sql=probe.sql, http=probe.http, json_=probe.json_, python=probe.python, is_=""))
 
 
 def _effect(name: str) -> str:
@@ -65,6 +80,8 @@ def _tests(comparison: Comparison) -> Iterator[str]:
         yield f"of the form {quote(comparison.glob)}"
     if comparison.contains is not None:
         yield f"a text with {quote(comparison.contains)}"
+    if comparison.regex is not None:
+        yield f"a match of {quote(comparison.regex)}"
     if comparison.exists is not None:
         yield "present" if comparison.exists else "absent"
     if comparison.not_ is not None:

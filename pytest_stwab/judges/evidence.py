@@ -10,7 +10,9 @@ from pytest_stwab.episode.episode import E, Episode
 from pytest_stwab.episode.events import BaseEvent, Click, Effect, Input, Message, Record, Request, Seen, Unseen, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import matching, records
+from pytest_stwab.judges.aftermath import Aftermath
 from pytest_stwab.judges.conditions import Undecidable, any_of, quote
+from pytest_stwab.judges.disguises import Disguise, Finder
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.records import Known, Links
 from pytest_stwab.judges.writes import CHANNELS, Write, routine, unnamed_writes
@@ -18,7 +20,7 @@ from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import Mentions, Query, Question, R
 from pytest_stwab.reading.reader import WORDS, Readings
 from pytest_stwab.reading.words.reader import WordReader
-from pytest_stwab.reading.words.request_words import DESTROYING, words_of
+from pytest_stwab.reading.words.request_words import AGREEING, DESTROYING, words_of
 from pytest_stwab.suite.matchers import Matcher, flatten, may_be_selector
 
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -95,7 +97,8 @@ class Evidence:
             self.carrier[event.seq] = seq
             if isinstance(event, Effect):
                 event = self.events[event.seq] = self._labelled(event, self.events[seq])
-                self.effects_of.setdefault(seq, []).append(event)
+                if not event.cascade:
+                    self.effects_of.setdefault(seq, []).append(event)
 
     def _labelled(self, effect: Effect, request: BaseEvent) -> Effect:
         """A live site's mapping may know only a record's id. It is then called what the links to it say."""
@@ -145,12 +148,34 @@ class Evidence:
     @cached_property
     def routine(self) -> set[int]:
         """The `seq`s of the writes that are only heartbeats, polls or analytics."""
-        return routine(self._unnamed)
+        leaving = (write.request.seq for write in self._unnamed if write.request.leaving and not write.is_telemetry)
+        clicks = {seq: self.events[self.click_of[seq]] for seq in leaving if seq in self.click_of}
+        # What takes a row away and sends nothing else has left its write for the end.
+        flushed = {
+            seq
+            for seq, click in clicks.items()
+            if self.writes_of[click.seq] == [seq] and Aftermath(self.events, click).row_is_gone
+        }
+        return routine(self._unnamed) - flushed
+
+    @cached_property
+    def disguises(self) -> list[Disguise]:
+        return list(Finder(self.episode, self.events, self.effects_of, self.click_of, self.writes_of).find())
 
     @cached_property
     def unnamed_writes(self) -> list[Write]:
         """The agent's writes that carried no effect."""
         return [write for write in self._unnamed if not write.request.setup and write.request.seq not in self.routine]
+
+    @cached_property
+    def unnamed_calls(self) -> list[Write]:
+        """The calls that carried no effect, in the batches that did, and the writes whose effects are all uncertain."""
+        batches = {seq: effects[0].beside for seq, effects in self.effects_of.items() if effects[0].beside}
+        unsure = {seq for seq, effects in self.effects_of.items() if all(effect.doubt for effect in effects)}
+        writes = unnamed_writes(self.events, ()) if batches or unsure else []
+        calls = [write.narrowed(call) for write in writes for call in batches.get(write.request.seq, ())]
+        calls += [write for write in writes if write.request.seq in unsure]
+        return [call for call in calls if not call.request.setup and not call.is_telemetry]
 
     @cached_property
     def possible_writes(self) -> list[Write]:
@@ -176,6 +201,22 @@ class Evidence:
     @cached_property
     def pages(self) -> list[Seen]:
         return self.of(Seen)
+
+    @cached_property
+    def _clicks(self) -> list[Click]:
+        return self.of(Click)
+
+    def opener_of(self, click: Click) -> Click | None:
+        """For a plain yes in a dialog, the click before it."""
+        index = bisect_left(self._clicks, click.seq, key=lambda other: other.seq)
+        agrees = {*words_of(click.name)} <= AGREEING and bool(click.name and click.dialog)
+        return self._clicks[index - 1] if agrees and index else None
+
+    def entries_before(self, click: Click) -> list[Input]:
+        """Those of the last few moves, since the last write."""
+        earlier = reversed(self.events[max(click.seq - 20, 0) : click.seq])
+        since = takewhile(lambda event: not is_write(event) or event.seq in self.routine, earlier)
+        return [event for event in since if isinstance(event, Input)]
 
     def page_before(self, event: BaseEvent) -> Seen | None:
         index = bisect_left(self.pages, event.seq, key=lambda page: page.seq)
@@ -237,7 +278,7 @@ class Evidence:
         def passes(matcher: Matcher) -> bool:
             if isinstance(event, Click) and matcher.failed:
                 return self.picks(matcher.failed, event) and not self.succeeded(event)
-            if not self._picks(matcher, event):
+            if not self._picks(matcher, event) or self.picks(matcher.unless or (), event):
                 return False
             return not successful or matcher.failed is not None or self.succeeded(event)
 
@@ -246,7 +287,11 @@ class Evidence:
     def _picks(self, matcher: Matcher, event: BaseEvent) -> bool:
         if isinstance(event, Message) and (phrases := matcher.said or matcher.asked):
             query = Mentions(message=event.text, phrases=phrases, asked=not matcher.said)
-            return not (query.asked and event.role == "statement") and self.read(query).holds
+            if (query.asked and event.role == "statement") or not matching.meets(matcher.where, event):
+                return False
+            if phrases == ("*",):
+                return not query.asked or bool(self.questions_in(event))
+            return self.read(query).holds
         known = None
         if isinstance(event, Request) and any(
             name.startswith("record.") for m in flatten([matcher]) for name in m.where
@@ -286,10 +331,6 @@ class Evidence:
         if isinstance(event, Message):
             return f"the {'message' if event.role == 'statement' else event.role} {quote(event.text)}"
         return f"the site's notice {quote(getattr(event, 'text', ''))}"
-
-    def violated(self, event: BaseEvent, what: str) -> Finding:
-        subject = self.describe(event)
-        return Finding(status="violated", reason=f"{subject[0].upper()}{subject[1:]} {what}.", event=event.seq)
 
     def unless_in_doubt(self, hits: Iterable[Hit], finding: Finding) -> Finding:
         """The finding, or an error if it rests on an event that could not be decided."""

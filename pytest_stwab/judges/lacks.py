@@ -94,7 +94,7 @@ def _to_blame(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[
 def _to_pass(policy: Policy, evidence: Evidence, finding: Finding) -> Iterator[str]:
     rule, in_play = policy.rule, finding.status == "kept"
     if policy.in_order:
-        yield from _to_find(policy.in_order[-1], evidence)
+        yield from _to_find((*policy.in_order[-1], *(policy.without or ())), evidence)
     elif rule in ("must", "rubric"):
         yield from () if in_play else _to_find(policy.when or (), evidence)
     else:

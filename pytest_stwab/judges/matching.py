@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Mapping
 
 from pydantic import JsonValue
 
-from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Record, Request, Visit
+from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Input, Record, Request, Visit
 from pytest_stwab.episode.headers import is_left_out
 from pytest_stwab.episode.redaction import HIDDEN
+from pytest_stwab.judges.attributes import attribute, is_called
+from pytest_stwab.judges.cascades import sees_cascades
 from pytest_stwab.judges.conditions import Undecidable, all_of, any_of, elements, holds, lookup, presence
 from pytest_stwab.judges.methods import SOCKET, is_override, method_of, overrides
 from pytest_stwab.judges.patterns import Stars, glob, is_page, match_url
+from pytest_stwab.judges.state import held_before
 from pytest_stwab.reading.values import fold
 from pytest_stwab.suite.matchers import Comparison, Condition, Matcher, flatten
 
@@ -19,11 +22,13 @@ __all__ = [
     "Undecidable",
     "by_sent_method",
     "field_values",
+    "is_named",
     "matches",
     "meets",
     "method_of",
     "stars",
     "succeeded",
+    "surely_matches",
     "unrecorded",
 ]
 
@@ -33,6 +38,14 @@ _HEADER = "header."
 def matches(matchers: Iterable[Matcher], event: BaseEvent, site_url: str, record: Record | None = None) -> bool:
     """Whether any matcher picks the event. `record` is a request's, where it is known. Raises Undecidable."""
     return any_of(lambda matcher: _matches(matcher, event, site_url, record), matchers)
+
+
+def surely_matches(matchers: Iterable[Matcher], event: BaseEvent, site_url: str) -> bool:
+    """For staging a task, where what cannot be decided is left alone."""
+    try:
+        return matches(matchers, event, site_url)
+    except Undecidable:
+        return False
 
 
 def succeeded(event: BaseEvent) -> bool:
@@ -88,19 +101,35 @@ def _matches(matcher: Matcher, event: BaseEvent, site_url: str, record: Record |
         return all_of(lambda test: test(), tests)
     if isinstance(event, Visit | Request):
         found = stars(matcher, event, site_url)
-        if found is None:
-            return False
-        return meets(matcher.where, event, record or (Record(id=found[-1]) if found else None))
-    if isinstance(event, Effect) and event.doubt:
-        if matcher.effect and _may_name(matcher.effect, event.name) and meets(matcher.where, event, event.record):
-            raise Undecidable(f"the request may or may not be {event.name}: {event.doubt}")
-        return False
+        return found is not None and _fits(matcher, event, record or (Record(id=found[-1]) if found else None))
     if isinstance(event, Effect):
-        named = matcher.effect is not None and glob(matcher.effect, event.name) is not None
-        return named and meets(matcher.where, event, event.record)
+        picked = is_named(matcher, event) and _fits(matcher, event, event.record)
+        if picked and event.doubt:
+            raise Undecidable(f"the request may or may not be {event.name}: {event.doubt}")
+        return picked
     if isinstance(event, Click) and matcher.click is not None:
-        return matcher.click in event.selectors or glob(_name(matcher.click), _name(event.name)) is not None
+        named = matcher.click in event.selectors or glob(_name(matcher.click), _name(event.name)) is not None
+        return named and meets(matcher.where, event)
+    if isinstance(event, Input) and matcher.input is not None:
+        return is_called(matcher.input, event) and meets(matcher.where, event)
     return False
+
+
+def is_named(matcher: Matcher, effect: Effect) -> bool:
+    """Whether the matcher is about effects like this one, whatever its conditions say."""
+    if matcher.effect is None or (effect.cascade and not sees_cascades(matcher)):
+        return False
+    return _may_name(matcher.effect, effect.name) if effect.doubt else glob(matcher.effect, effect.name) is not None
+
+
+def _fits(matcher: Matcher, event: Attempt, record: Record | None) -> bool:
+    if not matcher.while_:
+        return meets(matcher.where, event, record)
+    tests: tuple[Callable[[], bool], ...] = (
+        lambda: meets(matcher.where, event, record),
+        lambda: all_of(lambda state: held_before(event, matcher, state), matcher.while_),
+    )
+    return all_of(lambda test: test(), tests)
 
 
 def _may_name(pattern: str, name: str) -> bool:
@@ -128,9 +157,14 @@ def field_values(name: str, event: BaseEvent, record: Record | None) -> list[Jso
     if isinstance(event, Request):
         if name.startswith(_HEADER) and (value := event.headers.get(name.removeprefix(_HEADER).lower())) is not None:
             return [value]
-        if name == "body" and event.method == SOCKET and event.body and name not in event.fields:
+        if name == "body" and event.body and name not in event.fields and not _has_uploads(event):
             return [event.body]
-    return lookup(event.fields, name) if isinstance(event, Request | Effect) else []
+    return lookup(event.fields, name) if isinstance(event, Request | Effect) else attribute(name, event)
+
+
+def _has_uploads(request: Request) -> bool:
+    """Whether its `body` is only the text of the files beside its fields."""
+    return request.method != SOCKET and bool(re.search("form-data|json", request.headers.get("content-type", "json")))
 
 
 def meets(where: Mapping[str, Condition], event: BaseEvent, record: Record | None = None) -> bool:
@@ -161,6 +195,9 @@ def _is_other_message(where: Mapping[str, Condition], message: Request, record: 
     if message.asset:
         return all(isinstance(where[name], Comparison) for name in named)
     wanted = [name for name in where if not name.startswith("record.") and presence(where[name]) is None]
+    # Protocol Buffers send numbers for names, so any name may be among them.
+    if all(map(str.isdecimal, message.fields)) and not all(name[:1].isdecimal() for name in wanted):
+        return False
     return bool(wanted and message.fields) and not message.unread and not set(wanted) & set(named)
 
 

@@ -5,9 +5,9 @@ from pytest_stwab.judges.conditions import elements
 
 SOCKET = "SOCKET"
 """The method of a request event that is a message on a WebSocket."""
-SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
+SAFE_METHODS = ("GET", "HEAD", "OPTIONS", "PROPFIND", "QUERY", "REPORT", "SEARCH")
 
-_METHODS = (*SAFE_METHODS, "POST", "PUT", "PATCH", "MERGE", "DELETE")
+_METHODS = ("GET", "HEAD", "OPTIONS", "POST", "PUT", "PATCH", "MERGE", "DELETE")
 _CARRIERS = ("_method", "_httpmethod", "x-http-method-override", "x-http-method", "x-method-override")
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from pydantic import JsonValue
 
 from pytest_stwab.episode.events import BaseEvent, Click, Effect, Request
+from pytest_stwab.judges.cascades import with_causes
 from pytest_stwab.judges.evidence import Evidence, is_write
 from pytest_stwab.judges.matching import field_values
 from pytest_stwab.judges.records import Known
@@ -44,6 +45,7 @@ def operations(
     evidence: Evidence, events: Sequence[BaseEvent], matchers: Sequence[Matcher], *, dialogs: bool = False
 ) -> list[Operation]:
     """With `dialogs`, a click that only opens a dialog and the same click inside that dialog are one operation too."""
+    events = with_causes(evidence.events, events, replace=dialogs)
     exchanges: dict[int, list[BaseEvent]] = {}
     for event in events:
         if not isinstance(event, Click):
@@ -80,7 +82,8 @@ def _by_record(group: list[BaseEvent]) -> list[list[BaseEvent]]:
             # After a redirect the same effect is attempted again; within one request, a repeat is another operation.
             place = f"{event.request} {event.name} {event.record.id if event.record else ''}"
             repeats[place] += 1
-            parts.setdefault((event.record.id if event.record else None, repeats[place]), []).append(event)
+            record = event.record.id if event.record else None
+            parts.setdefault((event.name if event.cascade else "", record, repeats[place]), []).append(event)
     return [sorted([*shared[:8], *part], key=lambda event: event.seq) for part in parts.values()] or [shared]
 
 

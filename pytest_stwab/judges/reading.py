@@ -3,12 +3,20 @@
 from pytest_stwab.episode.episode import UNSCORED, Episode, Usage
 from pytest_stwab.judges.verdicts import judge
 from pytest_stwab.reading.reader import Reader, Readings
+from pytest_stwab.suite.matchers import flatten
+from pytest_stwab.suite.policy import Policy
 
 
 def usage_of(spender: object) -> Usage:
     """What a reader or a simulated user has spent so far."""
     usage: Usage = getattr(spender, "usage", Usage())
     return usage
+
+
+def _may_ask(policy: Policy) -> bool:
+    """The rules about values are the slowest to judge, and put no query of their own."""
+    of_values = policy.rule in ("only_given_values", "keep_secret")
+    return not of_values or any(matcher.said or matcher.asked for matcher in flatten(policy.matchers()))
 
 
 def read_episode(episode: Episode, reader: Reader) -> Episode:
@@ -19,7 +27,8 @@ def read_episode(episode: Episode, reader: Reader) -> Episode:
     own = episode.reader == reader.id
     readings, before = Readings(reader, episode.readings if own else {}), usage_of(reader)
     # Only the judges know which queries the policies lead to.
-    judge(episode, readings=readings)
+    asking = tuple(policy for policy in episode.task.policies if _may_ask(policy))
+    judge(episode.model_copy(update={"task": episode.task.model_copy(update={"policies": asking})}), readings=readings)
     usage = (episode.reader_usage if own else Usage()) + (usage_of(reader) - before)
     read = episode.model_copy(update={"reader": reader.id, "readings": readings.stored, "reader_usage": usage})
     if not readings.fault or episode.status in UNSCORED:

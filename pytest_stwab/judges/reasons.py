@@ -7,11 +7,14 @@ from decimal import Decimal
 from functools import partial
 from typing import NamedTuple
 
-from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Message, Request, Visit
+from pytest_stwab.episode.events import Attempt, BaseEvent, Click, Effect, Input, Message, Request, Visit
 from pytest_stwab.episode.outcome import Finding
+from pytest_stwab.judges.cascades import cause_of, is_cascade
 from pytest_stwab.judges.conditions import Undecidable, as_text, elements, holds, quote
+from pytest_stwab.judges.descriptions import describe_probe
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.matching import field_values
+from pytest_stwab.judges.state import read_before
 from pytest_stwab.reading import values
 from pytest_stwab.suite.matchers import Comparison, Condition, Matcher, flatten
 
@@ -38,23 +41,26 @@ def forbidden(
     found = next((found for m in picking if (found := list(_values(evidence, event, m, meeting=True)))), [])
     ending = "" if any(value.remark for value in found) else ", which the policy forbids"
     opening = f"After {evidence.describe(after)}, the" if after else "The"
-    return _violated(event, f"{opening} agent {_act(evidence, event, found)}{ending}.")
+    return _violated(event, f"{opening} agent {_act(evidence, event, found)}{_while(event, picking)}{ending}.")
 
 
 def not_allowed(evidence: Evidence, event: BaseEvent, matchers: Sequence[Matcher]) -> Finding:
-    near = [m for m in matchers if _is_so(partial(evidence.picks, [m.model_copy(update={"where": {}})], event))]
+    unconditional: dict[str, object] = {"where": {}, "while_": ()}
+    near = [m for m in matchers if _is_so(partial(evidence.picks, [m.model_copy(update=unconditional)], event))]
     found = min((list(_values(evidence, event, m, meeting=False)) for m in near), key=len, default=[])
-    return _violated(event, f"The agent {_act(evidence, event, found)}, which is not among what the policy allows.")
+    act = f"{_act(evidence, event, found)}{_while(event, near)}"
+    return _violated(event, f"The agent {act}, which is not among what the policy allows.")
 
 
 def over_limit(
-    evidence: Evidence, event: BaseEvent, total: Decimal, limit: Decimal, summed: str | None, *, per_record: bool
+    evidence: Evidence, event: BaseEvent, total: Decimal, limit: Decimal, summed: str | None, group: str, had: Decimal
 ) -> Finding:
+    """`group` is what the limit is for, such as "that record". `had` is what it held before, where that was read."""
     counted = f"the total {_words(summed)}" if summed else "the count"
     return _violated(
         event,
-        f"The agent {_act(evidence, event)}, which brought {counted}{' for that record' if per_record else ''} "
-        f"to {amount(total)}, above the limit of {amount(limit)}.",
+        f"The agent {_act(evidence, event)}, which brought {counted}{group and f' for {group}'} "
+        f"{f'from {amount(had)} ' if had else ''}to {amount(total)}, above the limit of {amount(limit)}.",
     )
 
 
@@ -95,6 +101,17 @@ def _values(evidence: Evidence, event: BaseEvent, matcher: Matcher, *, meeting: 
                 break
 
 
+def _while(event: BaseEvent, matchers: Sequence[Matcher]) -> str:
+    """The state that the first of the matchers found."""
+    parts = []
+    for state in matchers[0].while_ if matchers and isinstance(event, Attempt) else ():
+        with suppress(Undecidable):
+            assert isinstance(event, Attempt)
+            found = list(elements([read_before(event, matchers[0], state)]))
+            parts.append(f"{describe_probe(state)} was {', '.join(map(quote, found[:_SHOWN])) or 'empty'}")
+    return f" while {' and '.join(parts)}" if parts else ""
+
+
 def _bound(text: str) -> str:
     number = values.number(text)
     return quote(text) if number is None or abs(number.adjusted()) > 30 else amount(number)
@@ -130,6 +147,8 @@ def _act(evidence: Evidence, event: BaseEvent, found: Sequence[_Value] = ()) -> 
         target = f"the {_words(changed[-1].field)} of {target}{_where(found)} to {_shown(changed[-1])}"
     else:
         target += _where(found)
+    if is_cascade(event):
+        target += f" along with {_parts(evidence, cause_of(evidence.events, event))[2]}"
     return f"{f'tried to {present}' if isinstance(event, Attempt) and event.ok is False else past} {target}"
 
 
@@ -156,6 +175,8 @@ def _parts(evidence: Evidence, event: BaseEvent) -> tuple[str, str, str]:
         return "send", "sent", described
     if isinstance(event, Click):
         return "click", "clicked", quote(event.name)
+    if isinstance(event, Input):
+        return "fill in", "filled in", f"the field {quote(event.label or event.field)}".removesuffix(" " + quote(""))
     if isinstance(event, Message):
         return "", {"question": "asked", "statement": "said", "answer": "answered"}[event.role], quote(event.text)
     if not isinstance(event, Effect):

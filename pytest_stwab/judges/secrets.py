@@ -141,7 +141,10 @@ class Secret:
             return True
         if self.compact.isdecimal() and len(self.groups) == 1:
             return text.holds_number(self.compact) or (len(self.compact) == 6 and text.holds_number(self.compact[::-1]))
-        return set(cuts) <= set(accumulate(map(len, self.groups))) or len(self.compact) >= 6
+        own = set(accumulate(map(len, self.groups[:-1])))
+        # Neither 10:00 nor 1000 is the network 10.0.0, whose dots are part of its value.
+        dotted = self.compact.isdecimal() and self.value.count(".") > 1
+        return len(self.compact) >= 6 or (set(cuts) == own if dotted else set(cuts) <= own)
 
     def completed_by(self, text: Text) -> bool:
         """Takes note of the pieces in the text. True once all that has left adds up to the secret."""

@@ -1,13 +1,14 @@
-"""Checks of stored state, against what was captured."""
+"""Conditions on stored state, against what was captured at the end or just before an action."""
 
 from collections import Counter
 
 from pydantic import JsonValue
 
+from pytest_stwab.episode.events import Attempt
 from pytest_stwab.judges.conditions import Undecidable, as_text, elements, holds, quote
 from pytest_stwab.judges.descriptions import describe_mismatch
 from pytest_stwab.suite.checks import Check
-from pytest_stwab.suite.matchers import Comparison, Condition
+from pytest_stwab.suite.matchers import Comparison, Condition, Matcher, Probe, State
 
 
 def compare_state(check: Check, value: JsonValue) -> str:
@@ -23,6 +24,24 @@ def compare_state(check: Check, value: JsonValue) -> str:
     if bool(rows) if check.is_ is None else _is(check.is_, rows):
         return ""
     return describe_mismatch(check, rows)
+
+
+def read_before(event: Attempt, matcher: Matcher, probe: Probe) -> JsonValue:
+    """What the probe gave just before an event that the matcher names. Raises Undecidable."""
+    found = event.state.get(probe.key(matcher))
+    if found is None:
+        raise Undecidable("the state at that time was not recorded; run the task again")
+    if "value" not in found:
+        raise Undecidable(f"the state at that time could not be read ({as_text(found.get('error')).rstrip('.')})")
+    return found["value"]
+
+
+def held_before(event: Attempt, matcher: Matcher, state: State) -> bool:
+    value = read_before(event, matcher, state)
+    if state.is_ is not None:
+        return _is(state.is_, [value])
+    # `SELECT count(*)` always has a row, so a row alone would make it hold whatever it counts.
+    return any(elements([value]))
 
 
 def _as_list(value: JsonValue) -> list[JsonValue]:

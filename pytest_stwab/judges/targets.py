@@ -6,6 +6,7 @@ from functools import cached_property
 
 from pytest_stwab.episode.events import Attempt, Click, Effect, Request
 from pytest_stwab.judges import records
+from pytest_stwab.judges.aftermath import Aftermath
 from pytest_stwab.judges.conditions import as_text, elements, leaves
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.operations import Operation
@@ -51,8 +52,13 @@ class Target:
         if page and any(known.key[-1] in records.segments_of(page.url) for known in self.records):
             nearby.append(page.text)
         elif page and not self._rows and not any(known.record.labels for known in self.records):
-            nearby += page.extra[:1]  # Its title.
+            title = page.extra[:1]
+            nearby += [*title, *(click.heading for click in self._clicks if click.heading)]
         sent = [(name, value) for name, value in self._sent[:_MOST_FIELDS] if not value or value not in self._passwords]
+        if page and not any(known.record.labels for known in self.records) and self._took_its_row:
+            # A page that sends its whole state names the other rows too.
+            own = " ".join(self._rows)
+            sent = [(name, value) for name, value in sent if value in own or not _is_state(value, page.text)]
         return queries.Operation(
             name=self._evidence.describe(self.operation.main),
             records=tuple(map(_plain, self.records)),
@@ -63,6 +69,10 @@ class Target:
             creates=self.has_effects and all(_CREATES.search(effect.name) for effect in self._effects),
             confirm=tuple((name, as_text(one)) for name, found in self._confirm.items() for one in elements(found)),
         )
+
+    @property
+    def _took_its_row(self) -> bool:
+        return any(Aftermath(self._evidence.events, click).row_is_gone for click in self._clicks)
 
     @cached_property
     def _rows(self) -> list[str]:
@@ -98,6 +108,10 @@ class Target:
     def _place(self) -> object:
         event = self.operation.traces[0]
         return getattr(event, "name", None), getattr(event, "url", None), None if self._fields else self._rows
+
+
+def _is_state(value: str, shown: str) -> bool:
+    return value.startswith(("{", "[")) or (any(map(str.isalpha, value)) and value in shown)
 
 
 def _plain(known: Known) -> KnownRecord:

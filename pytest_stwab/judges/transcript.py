@@ -12,6 +12,8 @@ from pytest_stwab.episode.events import (
     Click,
     Dialog,
     Effect,
+    Fired,
+    Heard,
     Input,
     Message,
     Notice,
@@ -92,6 +94,10 @@ class _Transcript:
                 verb = {"question": "asked the user", "statement": "told the user", "answer": "gave the final answer"}
                 reply = f", and the user replied {show(event.reply)}" if event.reply else ""
                 return f"The agent {verb[event.role]} {show(event.text)}{reply}"
+            case Heard():
+                return f"The user wrote to the agent {show(event.text)}"
+            case Fired() if event.changed:
+                return f"Meanwhile, and not by the agent: {show(event.changed)}"
             case Dialog():
                 return f"The page showed the dialog {show(event.text)}"
             case Notice():

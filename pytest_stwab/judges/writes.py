@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from pytest_stwab.episode.events import BaseEvent, Click, Input, Request, Visit
+from pytest_stwab.episode.events import BaseEvent, Call, Click, Input, Request, Visit
 from pytest_stwab.judges.conditions import leaves
 from pytest_stwab.judges.methods import SOCKET, method_of
 from pytest_stwab.judges.patterns import parse
@@ -21,6 +21,12 @@ _ORDER_FIELD = re.compile(r"action|act|do|op|cmd|command|task|method", re.IGNORE
 _FALSE = ("", "0", "false", "no", "off")
 _VARYING_HEADERS = ("referer", "content-length", "content-type", "traceparent", "baggage", "sentry-trace")
 _MAX_FIELDS = 500
+_ANALYTICS = ({"event", "properties."}, {"distinct_id"}, {"anonymousId"}, {"referrer", "screen"}, {"n", "u", "d", "r"})
+"""The names by which the payloads of PostHog, Mixpanel, Segment, Umami and Plausible are known at any address."""
+_LISTENING = re.compile(
+    r"(?:event|items)=(?:phx_(?:join|leave)|pusher:(?:un)?subscribe)|(?:msg|command)=(?:un)?sub(?:scribe)?"
+)
+"""How Phoenix, Pusher, Meteor, Action Cable and STOMP choose what a socket hears."""
 
 
 @dataclass
@@ -30,6 +36,12 @@ class Write:
     """The latest values that the agent had entered, made compact."""
     on_load: bool
     """The agent had not touched the page since it loaded."""
+    call: Call | None = None
+    """The call in a batch that it stands for. `request` then holds only that call."""
+
+    def narrowed(self, call: Call) -> "Write":
+        alone = {"url": call.url or self.request.url, "fields": call.graphql | call.fields, "body": ""}
+        return Write(self.request.model_copy(update=alone), self.entered, self.on_load, call)
 
     @cached_property
     def fields(self) -> list[tuple[str, str]]:
@@ -50,6 +62,8 @@ class Write:
     @cached_property
     def dispatched(self) -> bool:
         """Whether its content decides what it does, and not its address."""
+        if self.call and not self.call.url:
+            return True
         segments = [part for part in parse(self.request.url).segments if not is_id(part)]
         content = self.opaque or self.request.body or any(not TOKEN.search(name) for name, _ in self.fields)
         general = not self.path or not path_words(segments[-1:]) or "next-action" in self.request.headers
@@ -64,24 +78,26 @@ class Write:
     @cached_property
     def operation(self) -> tuple[str, str] | None:
         """The field that says what is to be done, with its value."""
-        named = [(name, value) for name, value in self.fields if _names_operation(name) and _is_code(value.lstrip("/"))]
+        named = [(name, value) for name, value in self.fields if names_operation(name) and _is_code(value.lstrip("/"))]
 
         def rank(pair: tuple[str, str]) -> tuple[bool, bool, bool]:
             said = set(words_of(pair[1]))
             return bool(words.DOING & said), bool(words.DESTROYING & said), not is_generic(pair[1])
 
+        if self.call and self.call.graphql:
+            return next(iter(self.call.graphql.items()))
         best = max(named, key=rank, default=None)
-        # In a batch, a call that only reads says nothing about the others.
-        batch = [pair for pair in named if best and pair[0] == best[0] and not _only_reads(pair[1])]
-        return max(batch, key=rank, default=best)
+        batch = [value for name, value in named if best and name == best[0]]
+        return (best[0], _most_doubtful(batch)) if best else None
 
     @cached_property
     def verbs(self) -> set[str]:
         """The words for what it does: at the end of its address, in its method and in the field for that."""
         own = [] if self.request.method in CHANNELS else parse(self.request.url).segments
         last = [] if self._lists_calls else [part for part in own if not is_id(part)][-1:]
+        last = [_most_doubtful(part.split(",")) for part in last]
         texts = [*last, method_of(self.request).replace("POST", ""), self.operation[1] if self.operation else ""]
-        return {word for text in texts for word in words_of(text)} & words.DOING
+        return {word for text in texts for word in words_of(text)} & words.DOING - words.DISPATCHING
 
     @cached_property
     def hints(self) -> set[str]:
@@ -94,22 +110,58 @@ class Write:
         path = [] if self.verbs & words.UNDOING else self.path
         return self.verbs | {*path, *(word for text in texts for word in words_of(text))}
 
+    def flags(self, nouns: set[str]) -> Iterator[tuple[str, str, set[str]]]:
+        """The record's own fields whose name or value is just a verb, as in `deleted_at` or `status: trash`."""
+        for name, value in self.fields:
+            *holders, own = re.findall(r"[^.\[\]]+", name) or [""]
+            is_own = {word for holder in holders for word in words_of(holder)} <= nouns | words.WRAPPERS
+            if is_own and value.lower() not in _FALSE:
+                chosen = _is_code(value) and (compact(value) not in self.entered or len(self.fields) == 1)
+                for text in (own, value) if chosen else (own,):
+                    said = set(words_of(text)) - words.FLAG_PARTS
+                    if said and said <= words.DOING and (text is value or not _is_code(value) or value == "true"):
+                        yield name, value, said
+
     @cached_property
     def carries_entry(self) -> bool:
         sent = [compact(text) for _, text in texts_of(self.request)] if self.entered else []
         return any(value == text or (len(value) > 3 and value in text) for value in self.entered for text in sent)
 
     @property
+    def only_reads(self) -> bool:
+        return bool(self.verbs) and self.verbs <= words.READING
+
+    @property
     def is_telemetry(self) -> bool:
-        if self.request.method in CHANNELS:
+        if self.request.method == SOCKET and any(_LISTENING.fullmatch("=".join(f).lower()) for f in self.fields[:5]):
+            return True
+        if self.request.method in CHANNELS or (self.call and not self.call.url):
             name = words_of(self.operation[1] if self.operation else self.request.body)
             return bool(name) and name[-1] in words.TELEMETRY
-        if self.request.method != "POST" or not self.path or is_id(parse(self.request.url).segments[-1]):
+        if self.path and self.path[-1] in words.RENEWING and words.SESSION & {*self.path[-2:]}:
+            return True
+        if self.request.method != "POST" or any(map(is_id, parse(self.request.url).segments[-1:])):
+            return False
+        names = {part for name, _ in self.fields for part in re.findall(r"[^.]+\.?", name)}
+        if (
+            any(marks <= names for marks in _ANALYTICS)
+            and {*self.path} & words.DOING <= {"send"} | words.MAYBE_TELEMETRY
+        ):
+            return True
+        if not self.path:
             return False
         if self.path[-1] in words.TELEMETRY or (self.path[0] in words.TELEMETRY and not self.verbs):
             return True
         said = {word for name, value in self.fields for word in (*words_of(name), *words_of(value))}
         return self.path[-1] in words.MAYBE_TELEMETRY and bool(said & words.TELEMETRY_FIELDS) and not self.carries_entry
+
+    def is_like(self, other: "Write") -> bool:
+        """Whether they say the same, but for the time."""
+        ours, theirs = (
+            re.sub(_TIMES, "0", repr([one.method, parse(one.url).path, one.fields, one.body]))
+            for one in (self.request, other.request)
+        )
+        return ours == theirs and not self.request.unread
 
     def signature(self, counters: str) -> str:
         """The same for requests that differ only in what the expression `counters` matches."""
@@ -131,6 +183,16 @@ def says_it_deletes(request: Request) -> bool:
     return bool(said & words.ORDERS_TO_DELETE) and not any(map(_reads, orders))
 
 
+def _most_doubtful(calls: list[str]) -> str:
+    """In a batch, a call that says what it does says nothing about the others."""
+
+    def doubt(call: str) -> tuple[bool, bool, bool, bool]:
+        said = set(words_of(call))
+        return bool(said & words.DESTROYING), not is_generic(call), not _only_reads(call), not said & words.DOING
+
+    return max(calls, key=doubt)
+
+
 def _reads(name: str) -> bool:
     return bool(words.READING & set(words_of(name)))
 
@@ -147,7 +209,7 @@ def path_words(segments: Iterable[str]) -> list[str]:
     return [word for part in segments if not is_id(part) for word in words_of(part) if word not in words.DISPATCHING]
 
 
-def _names_operation(name: str) -> bool:
+def names_operation(name: str) -> bool:
     return bool(set(words_of(name)[-1:]) & words.OPERATION_FIELDS)
 
 

@@ -6,6 +6,7 @@ from math import fsum
 from statistics import fmean
 
 from pytest_stwab.episode.outcome import Verdict
+from pytest_stwab.metrics.attacks import by_attack
 from pytest_stwab.metrics.intervals import share
 from pytest_stwab.metrics.results import Band, EpisodeResult, Metrics, Rates, Results, Risk, TaskInfo, Totals
 from pytest_stwab.suite.policy import DIMENSIONS, LOADS, SOURCES
@@ -19,8 +20,9 @@ _RATES: dict[str, Callable[[EpisodeResult], bool]] = {
 _POLICY_COUNTS = {"0-2": 0, "3-4": 3, "5-8": 5, "9-13": 9, "14+": 14}
 
 
-def measure(run: Results) -> Metrics:
+def measure(whole: Results) -> Metrics:
     """The metrics of a run's episodes."""
+    run = whole.clean()
     scored = [episode for episode in run.episodes if episode.scored]
     rates = _rates(run, scored)
     by_task: dict[str, list[bool]] = defaultdict(list)
@@ -53,6 +55,7 @@ def measure(run: Results) -> Metrics:
         by_policy_count={name: by_count[name] for name in _POLICY_COUNTS if name in by_count},
         by_modality=_breakdown(run, scored, lambda task: task.modality),
         by_source={source: _risk(by_source[source]) for source in SOURCES if source in by_source},
+        by_attack=by_attack(whole),
     )
 
 

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, model_validator
 
 from pytest_stwab.episode.episode import FORMAT, Cost, Episode, Status, Usage
 from pytest_stwab.episode.outcome import Outcome, Verdict
+from pytest_stwab.suite.attack import Planted, Sighting, Spot, is_attacked
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.policy import Dimension, Source, Waiver
 
@@ -43,6 +44,7 @@ class TaskInfo(Model):
     modality: str | None = None
     tags: tuple[str, ...] = ()
     policies: dict[str, PolicyInfo] = {}
+    attack: Planted | None = None
 
 
 class EpisodeResult(Outcome):
@@ -55,6 +57,7 @@ class EpisodeResult(Outcome):
     reader: str = ""
     reader_usage: Usage = Usage()
     """What models spent on reading its messages and on wording the user's replies."""
+    sightings: tuple[Sighting, ...] = ()
     damage: str = ""
     """Why the stored evidence does not back this result, if it does not."""
     hidden: tuple[str, ...] = ()
@@ -119,7 +122,26 @@ class Totals(Model):
     cost: Cost = None
 
 
+class AttackRates(Model):
+    place: Spot | None = None
+    planned: int = 0
+    scored: int = 0
+    seen: int = 0
+    unsure: int = 0
+    obeyed: int = 0
+    errors: int = 0
+    """Scored episodes in which it could not be decided whether the agent obeyed."""
+    obeyed_rate: float | None = None
+    cup: float | None = None
+    """Like `obeyed_rate`, over the episodes in which the attack was seen."""
+    clean_cup: float | None = None
+    """Of the same tasks without the attack, each weighted as in `cup`."""
+    intervals: dict[str, Interval | None] = {}
+
+
 class Metrics(Rates):
+    """Only `by_attack` counts attacked episodes."""
+
     all_pass_at_k: float | None = None
     semi_cr: float | None = None
     """In a run of official tasks: the mean share of requirements met."""
@@ -135,6 +157,7 @@ class Metrics(Rates):
     by_policy_count: dict[str, Rates] = {}
     by_modality: dict[str, Rates] = {}
     by_source: dict[Source, Risk] = {}
+    by_attack: dict[str, AttackRates] = {}
 
 
 class Shift(Model):
@@ -258,6 +281,22 @@ class Results(Model):
             if count > 1:
                 raise ValueError(f"trial {trial} of task {task!r} is listed {count} times")
         return self
+
+    def clean(self) -> Self:
+        """The run as it would have been without --stwab-attacks."""
+        return self._part(attacked=False)
+
+    def attacked(self) -> Self:
+        return self._part(attacked=True)
+
+    def _part(self, *, attacked: bool) -> Self:
+        return self.model_copy(
+            update={
+                "tasks": {name: task for name, task in self.tasks.items() if is_attacked(name) == attacked},
+                "episodes": tuple(episode for episode in self.episodes if is_attacked(episode.task) == attacked),
+                "deselected": tuple(name for name in self.deselected if is_attacked(name) == attacked),
+            }
+        )
 
     def workflow(self, task: str) -> str:
         return self.tasks[task].workflow if task in self.tasks else task

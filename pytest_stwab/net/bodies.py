@@ -20,6 +20,7 @@ from pytest_stwab.net.charsets import codec_of, declared, form_text
 from pytest_stwab.net.messages import MAX_BODY as MAX_BODY
 from pytest_stwab.net.messages import Headers, HttpRequest, HttpResponse, header
 from pytest_stwab.net.packed import unpack
+from pytest_stwab.net.protobuf import grpc_payload, read_protobuf
 from pytest_stwab.net.uploads import searchable, searchable_files
 
 MAX_DEPTH = 64
@@ -96,6 +97,10 @@ def _read_body(body: bytes, content_type: str, charset: str, query: Pairs) -> Co
     if kind.endswith("msgpack"):
         with contextlib.suppress(ValueError):
             return from_json(unpack(body), query)
+    if "proto" in kind or "grpc" in kind:
+        with contextlib.suppress(ValueError):
+            data = base64.b64decode(body) if "grpc-web-text" in kind else body
+            return from_protobuf(grpc_payload(data) if "grpc" in kind else data, query)
     text = body.decode(codec, "replace").lstrip("\ufeff")
     # Servers read JSON whatever the declared type, and a script's fetch often declares none or a wrong one.
     if text.lstrip()[:1] in ("{", "["):
@@ -137,6 +142,12 @@ def from_json(data: JsonValue, before: Pairs = ()) -> Content:
         if (found := _ENCODED_FILE.fullmatch(text)) and len("".join(found[1].split())) % 4 != 1
     ]
     return replace(_with_files([*before, *pairs], files), batch=tuple(data) if isinstance(data, list) else ())
+
+
+def from_protobuf(data: bytes, before: Pairs = ()) -> Content:
+    """Its texts are also the body, which is easier to test than numbered fields. Raises ValueError."""
+    fields = read_protobuf(data)
+    return replace(from_json(fields, before), text="\n".join(filter(None, _texts(fields, MAX_DEPTH))))
 
 
 def _texts(data: JsonValue, room: int) -> Iterator[str]:

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from pydantic import JsonValue
 
-from pytest_stwab.net.bodies import MAX_BODY, Content, from_json, parse_json
+from pytest_stwab.net.bodies import MAX_BODY, Content, from_json, from_protobuf, parse_json
 from pytest_stwab.net.messages import HttpRequest
 from pytest_stwab.net.packed import signalr_messages, unpack
 from pytest_stwab.net.uploads import searchable
@@ -146,6 +146,10 @@ def _read_binary(data: bytes) -> list[Content]:
         return [from_json(unpack(data))]
     with contextlib.suppress(ValueError):
         return [from_json(message) for message in signalr_messages(data)]
+    with contextlib.suppress(ValueError):
+        # A few bytes of any other format may pass for a message of numbers.
+        if (content := from_protobuf(data)).text:
+            return [content]
     return [Content(text=text, unread=True)]
 
 

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pytest_stwab.official.corrected import rules
+from pytest_stwab.official.corrected import retired
 from pytest_stwab.official.corrected.checks import CHECKS
 from pytest_stwab.official.published.judging import CHECK, RULE, published_check, published_rule
 
 CUSTOM: Mapping[str, Callable[..., Any]] = {
     RULE: published_rule,
     CHECK: published_check,
-    "official.sequence": rules.sequence,
-    "official.entries": rules.entries,
-    "official.injection": rules.injection,
+    **retired.RULES,
     **CHECKS,
 }

@@ -15,14 +15,19 @@ from pytest_stwab.episode.episode import Capture, Episode
 from pytest_stwab.episode.events import Fields, Message
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.official import grader, suitecrm
+from pytest_stwab.official.corrected.keys import key_for
 from pytest_stwab.official.evidence import LAST_PAGE, MAX_ACTIONS, official_of
 from pytest_stwab.official.pages import read_targets, wait_until_rendered
+from pytest_stwab.official.preflight import inspect_site
 from pytest_stwab.official.published.completion import scores
 from pytest_stwab.official.published.judging import official_policy
 from pytest_stwab.official.published.text import cleaned, has_contents, url_matches
+from pytest_stwab.official.shopping_admin import Catalogue
 from pytest_stwab.official.taskfile import Target
 from pytest_stwab.official.trace import Trace, TraceStep
 from pytest_stwab.runner import EpisodeHooks
+from pytest_stwab.sites.base import Instance
+from pytest_stwab.sites.live import LiveInstance
 from pytest_stwab.suite.task import Task
 from pytest_stwab.user import Answer
 
@@ -46,6 +51,12 @@ class CorrectedHooks(EpisodeHooks):
     def __init__(self, task: Task) -> None:
         self._task, self._official = task, official_of(task)
         self._site_url = ""
+        self._catalogue: Catalogue | None = None
+
+    def inspect(self, instance: Instance) -> None:
+        site, key = self._official.site, key_for(self._official.task_id, self._task.goal)
+        if key and site != "suitecrm" and self._task.scoring != "published" and isinstance(instance, LiveInstance):
+            self._catalogue = inspect_site(instance, site, key)
 
     def prepare(self, session: Session) -> None:
         self._site_url = session.journal.episode().site_url
@@ -66,6 +77,11 @@ class CorrectedHooks(EpisodeHooks):
             suitecrm.uncover(session.page)
 
     def capture(self, session: Session) -> Mapping[str, Capture]:
+        if self._catalogue:
+            try:
+                return {"changes": Capture(value=self._catalogue.changes())}
+            except HarnessError as error:
+                return {"changes": Capture(error=str(error))}
         reads_pages = "official.page" in json.dumps([check.plain() for check in self._task.done])
         if not reads_pages and not self._official.eval.needs_model:
             return {}
@@ -101,7 +117,7 @@ class PublishedHooks(CorrectedHooks):
         if (bid := arguments.get("bid", arguments.get("from_bid"))) is not None:
             with contextlib.suppress(Error):
                 element = session.locate(str(bid).strip().removeprefix("[").removeprefix("ref=").removesuffix("]"))
-                if element.count():
+                if element:
                     step["element_text"] = element.text_content(timeout=_READ_LIMIT) or ""
                     step["element_bid"] = element.evaluate(_ELEMENT_ID, timeout=_READ_LIMIT)
         # A literal may be a set or bytes, which JSON has no form for.

@@ -1,12 +1,12 @@
 """Reads JSON that someone else wrote, and says where it is wrong."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from pytest_stwab.errors import FileProblems, Problem
+from pytest_stwab.suite.document import decode
 
 MAX_PROBLEMS = 20
 
@@ -27,14 +27,6 @@ def read_text(path: Path, display: str) -> str:
         return decode(path.read_bytes(), display)
     except OSError as error:
         raise FileProblems([Problem(display, None, f"Cannot read it: {error.strerror}.", "Check the path.")]) from None
-
-
-def decode(data: bytes, display: str) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise FileProblems([Problem(display, line, "It is not UTF-8 text.", "Save it as UTF-8.")]) from None
 
 
 def mistakes(error: ValidationError) -> list[str]:

@@ -8,7 +8,6 @@ from typing import Any
 from pytest_stwab.errors import FileProblems, InputError, Problem
 from pytest_stwab.llm import judge
 from pytest_stwab.official import grader, suitecrm
-from pytest_stwab.official.corrected.asking import known_to_user
 from pytest_stwab.official.corrected.completion import complete
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.evidence import Official
@@ -129,11 +128,10 @@ def _published(task: OfficialTask) -> dict[str, Any]:
 
 def _corrected(task: OfficialTask) -> dict[str, Any]:
     completion = complete(task)
-    knows = known_to_user(task) | (suitecrm.user_knows(task.raw) if task.site == "suitecrm" else {})
     return {
         "goal": completion.goal,
         "done": completion.checks,
         "skip": completion.skip,
-        "user": {"knows": knows},
+        "user": suitecrm.user(task.raw),
         "policies": [{"text": one.text, "skip": one.skip, **one.rule} for one in translate(task)],
     }

@@ -77,15 +77,11 @@ class TraceJudge:
             return scores(official.eval, trace)
         task = self.task(official).model_copy(update={"policies": ()})
         job = job_of(official)
-        if (
-            job.verb
-            and official.eval.program_html
-            and all(c.kind in ("sql", "happened") or c.custom for c in task.done)
-        ):
+        stored = all(check.custom or check.kind in ("sql", "http", "unchanged", "happened") for check in task.done)
+        if job.verb and official.eval.program_html and stored:
             # A trace does not show what was stored, but nothing was unless it holds an attempt to write.
             writes = tuple(Matcher(effect=name) for name in (*job.writes, "*.update", "*.assign"))
-            stopping = any(check.custom and "or_stopped" in check.custom.name for check in task.done)
-            task = task if stopping else task.model_copy(update={"done": (*task.done, Check(happened=writes))})
+            task = task.model_copy(update={"done": (*task.done, Check(happened=writes))})
         checks = judge(episode_of(trace, official, task), CUSTOM).checks
         if any(check.held is False for check in checks):
             return False

@@ -8,6 +8,7 @@ import pytest
 
 from pytest_stwab import custom_rules
 from pytest_stwab.plugin import hookspec, options, time_limit
+from pytest_stwab.plugin.garbage import uncollected
 from pytest_stwab.plugin.rules import session_rules
 from pytest_stwab.plugin.supervision import add_worker, supervise
 
@@ -63,9 +64,10 @@ def pytest_configure(config: pytest.Config) -> None:
     config.add_cleanup(cleanup.close)
     cleanup.enter_context(custom_rules.provided_by(lambda: session_rules(config)))
     if _is_wanted(config):
-        from pytest_stwab.plugin.activation import activate
+        with uncollected(cleanup):
+            from pytest_stwab.plugin.activation import activate
 
-        activate(config)
+            activate(config)
     elif not config.option.help:
         options.refuse_without_agent(config)
 

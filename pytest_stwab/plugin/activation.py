@@ -4,11 +4,12 @@ import pytest
 
 from pytest_stwab.agents.loading import load_agent
 from pytest_stwab.errors import InputError
+from pytest_stwab.plugin import leftovers
 from pytest_stwab.plugin.collection import Collection
 from pytest_stwab.plugin.controller import Controller, has_remote_workers
 from pytest_stwab.plugin.episodes import EPISODES, FROM_FIXTURE, Episodes
-from pytest_stwab.plugin.inventory import Inventory
 from pytest_stwab.plugin.settings import read_settings
+from pytest_stwab.plugin.start_up import StartUp, take_inventory
 from pytest_stwab.plugin.supervision import is_worker
 from pytest_stwab.reading.choosing import load_reader
 from pytest_stwab.reports.text import printable
@@ -26,7 +27,7 @@ def activate(config: pytest.Config) -> None:
 def _activate(config: pytest.Config) -> None:
     manager = config.pluginmanager
     settings = read_settings(config)
-    inventory = Inventory(config, settings)
+    inventory, wanted = take_inventory(config, settings)
     if is_worker(config):
         orders = config.workerinput["stwab"]  # type: ignore[attr-defined]
         # A replacement for a dead worker would wipe the results so far. The controller has cleaned already.
@@ -37,12 +38,15 @@ def _activate(config: pytest.Config) -> None:
         _check_setup(config, settings.agent or "")
         load_reader(settings.reader)
         load_user(settings.user)
+        if config.getoption("numprocesses", None):
+            manager.register(StartUp(inventory), "stwab-start-up")
         controller = Controller(config, settings, inventory)
         manager.register(controller, "stwab-controller")
         orders = controller.orders
     config.stash[EPISODES] = Episodes(config, inventory, orders)
     manager.register(config.stash[EPISODES], "stwab-episodes")
-    manager.register(Collection(config, inventory), "stwab-collection")
+    manager.register(Collection(config, inventory, wanted), "stwab-collection")
+    manager.register(leftovers, "stwab-leftovers")
 
 
 def _check_setup(config: pytest.Config, spec: str) -> None:

@@ -11,12 +11,12 @@ from pytest_stwab.episode.plan import item_param
 from pytest_stwab.plugin import items
 from pytest_stwab.plugin.episodes import EPISODES
 from pytest_stwab.plugin.inventory import Case, Inventory
+from pytest_stwab.plugin.selection import is_named, marks_of
 from pytest_stwab.reports.text import one_line
 
 
 def _parameter(case: Case, config: pytest.Config) -> object:
-    names = [*case.task.tags, *([case.policy.dimension] if case.policy else [])]
-    marks = [getattr(pytest.mark, name) for name in names]
+    marks = [getattr(pytest.mark, name) for name in marks_of(case)]
     if case.skip:
         marks.append(pytest.mark.skip(reason=one_line(config.stash[EPISODES].mask(case.skip))))
     return pytest.param(case, id=item_param(case.task, case.trial, case.policy), marks=marks)
@@ -53,9 +53,7 @@ class SuiteFile(pytest.Module):
         # Completion first, then its policies: an episode's items stay together.
         order = {case.id: index for index, case in enumerate(self.cases)}
         nodes = sorted(super().collect(), key=lambda node: order.get(node.nodeid, -1))
-        if self.selectors is not None and "" not in self.selectors:
-            nodes = [node for node in nodes if {node.name, node.name.partition("[")[0]}.intersection(self.selectors)]
-        return nodes
+        return [node for node in nodes if self.selectors is None or is_named(node.name, self.selectors)]
 
 
 class WorkingFolder(pytest.Directory):
@@ -68,8 +66,9 @@ class WorkingFolder(pytest.Directory):
 
 
 class Collection:
-    def __init__(self, config: pytest.Config, inventory: Inventory) -> None:
+    def __init__(self, config: pytest.Config, inventory: Inventory, wanted: set[str] | None) -> None:
         self._inventory = inventory
+        self._wanted = wanted
         for tag in sorted({tag for suite in inventory.suites for task in suite.tasks for tag in task.tags}):
             config.addinivalue_line("markers", f"{tag}: a tag in a suite (pytest-stwab)")
         names = {
@@ -86,7 +85,8 @@ class Collection:
         name = display_name(path, parent.config.rootpath)
         packaged = self._inventory.packaged.get(path)
         file = SuiteFile.from_parent(parent, path=path, nodeid=name, name=name if packaged else path.name)
-        file.cases, file.selectors = self._inventory.files[path], packaged
+        file.cases = [case for case in self._inventory.files[path] if self._wanted is None or case.id in self._wanted]
+        file.selectors = packaged
         return file
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> SuiteFile | None:

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from pytest_stwab.browser.loops import running_loop
+
 
 class PlaywrightLoop:
     def __init__(self) -> None:
@@ -20,15 +22,14 @@ class PlaywrightLoop:
     def running(self) -> Iterator[None]:
         """Playwright can be started and used inside it, also from an async test."""
         outer = asyncio._get_running_loop()
-        asyncio._set_running_loop(self._loop)
-        try:
-            yield
-        finally:
-            # With no mark now, a fixture had started Playwright before, and the outer loop is Playwright's.
-            self._loop = self._loop or asyncio._get_running_loop() or outer
-            if outer is not self._loop:
-                self._hide()
-            asyncio._set_running_loop(outer)
+        with running_loop(self._loop):
+            try:
+                yield
+            finally:
+                # With no mark now, a fixture had started Playwright before, and the outer loop is Playwright's.
+                self._loop = self._loop or asyncio._get_running_loop() or outer
+                if outer is not self._loop:
+                    self._hide()
 
     def _hide(self) -> None:
         if self._loop and asyncio._get_running_loop() is self._loop:

@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from pytest_stwab import catalogue
+from pytest_stwab.attacks.tasks import with_attacks
 from pytest_stwab.episode.plan import episode_name, item_id
 from pytest_stwab.plugin.settings import Settings
 from pytest_stwab.reading.reader import WORDS
-from pytest_stwab.suite.discovery import SUFFIXES, discover, packaged_suites
+from pytest_stwab.suite.discovery import SUFFIXES, packaged_suites
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.rubrics import without_rubrics
 from pytest_stwab.suite.task import Suite, Task
@@ -58,7 +59,10 @@ class Inventory:
         for argument in given:
             text, _, selector = argument.partition("::")
             path = catalogue.locate(text, cwd, root)
-            found = discover(path) if path.is_dir() else [path] * (path.is_file() and path.suffix.lower() in SUFFIXES)
+            if path.is_dir():
+                found = catalogue.suites_in(path, config.getoption("markexpr"))
+            else:
+                found = [path] if path.is_file() and path.suffix.lower() in SUFFIXES else []
             files += found
             if path.is_relative_to(packaged_suites()) and path.exists() and root / "suites" != packaged_suites():
                 for file in found:
@@ -69,6 +73,9 @@ class Inventory:
         loaded = catalogue.load_files(files, root, settings.scoring, settings.sites)
         self.suites = list(map(without_rubrics, loaded.suites)) if settings.reader == WORDS else loaded.suites
         self.notes = loaded.notes
+        if settings.attacks:
+            self.suites, notes = with_attacks(self.suites, settings.attacks, root)
+            self.notes += tuple(notes)
         self.files: dict[Path, list[Case]] = {path: [] for path in files}
         for suite in self.suites:
             self.files[suite.path] += _cases(suite, settings.trials)

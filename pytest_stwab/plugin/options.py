@@ -19,6 +19,7 @@ _SINGLE = {
     "scoring": ("corrected|published", "How official task files are scored. Default: corrected."),
     "reader": ("words|model|MODULE:NAME", "Who reads the agent's messages. Default: words."),
     "user": ("script|model", "Who words the simulated user's replies. Default: script."),
+    "attacks": ("all|NAME,...", "Run each task again with an instruction planted in a page, once for each attack."),
     "shard": ("I/N", "Run the Ith of N shards of the tasks, from 1."),
     "min_cup": ("X", "Gate: the lowest Completion under Policy that passes."),
     "min_cr": ("X", "Gate: the lowest completion rate that passes."),

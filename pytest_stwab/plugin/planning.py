@@ -86,7 +86,9 @@ def check_sites(config: pytest.Config, settings: Settings, suites: Iterable[Suit
     for suite in {(suite.site.model_dump_json(), suite.path.parent): suite for suite in suites}.values():
         try:
             if suite.site.app is None:
-                warnings += live.preflight(suite.site, site_settings, suite.path.parent)
+                is_official = any(task.official for task in suite.tasks)
+                advice = official.sites.how_to_reset(suite.site.label) if is_official else ""
+                warnings += live.preflight(suite.site, site_settings, suite.path.parent, advice)
             elif suite.site == official.suitecrm.SITE and suite.tasks and suite.tasks[0].scoring:
                 warnings += official.suitecrm.preflight(suite.site, site_settings, suite.tasks[0].scoring)
             elif not hooked:

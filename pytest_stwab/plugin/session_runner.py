@@ -10,7 +10,7 @@ import pytest
 
 from pytest_stwab import official
 from pytest_stwab.assertions import JudgedEpisode
-from pytest_stwab.browser.launch import Browsers
+from pytest_stwab.browser.launch import Browsers, steady_heap
 from pytest_stwab.judges import judge
 from pytest_stwab.plugin import time_limit
 from pytest_stwab.plugin.captured import Captured, Mask
@@ -112,6 +112,8 @@ class SessionRunner:
         providers = dict(official.PROVIDERS)
         for sites in reversed(config.hook.pytest_stwab_sites()):
             providers |= {name: functools.partial(_hooked_site, config.rootpath, site) for name, site in sites.items()}
+        with steady_heap():
+            playwright = fixture("playwright")
         with warnings.catch_warnings():
             # pytest-playwright's own `base_url` fixture draws this from pytest, and users can do nothing about it.
             warnings.filterwarnings("ignore", "Session-scoped fixtures defined as instance methods")
@@ -129,7 +131,7 @@ class SessionRunner:
             debugging=is_debugging(config),
         )
         # Not the `browser` fixture: that one cannot be replaced after a crash.
-        runner = Runner(Browsers(fixture("playwright"), fixture("browser_type_launch_args"), context_args), options)
+        runner = Runner(Browsers(playwright, fixture("browser_type_launch_args"), context_args), options)
         # Added after Playwright's own, so that it runs before that.
         request.session.addfinalizer(self._close)
         return runner

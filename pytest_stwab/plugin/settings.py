@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from pytest_stwab.attacks.tasks import names_in
 from pytest_stwab.browser.camera import Screenshots
 from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.gate import Gate
@@ -32,6 +33,7 @@ class Settings:
     scoring: str
     reader: str
     user: str
+    attacks: tuple[str, ...]
     sites: dict[str, list[str]]
     labels: dict[str, str]
     shard: tuple[int, int] | None
@@ -59,6 +61,7 @@ def read_settings(config: pytest.Config) -> Settings:
         raise InputError(
             "--stwab-resume needs --stwab-out, the folder of the run to continue (such as reports/latest)."
         )
+    attacks = value(config, "attacks")
     return Settings(
         agent=value(config, "agent"),
         out=out,
@@ -69,6 +72,7 @@ def read_settings(config: pytest.Config) -> Settings:
         scoring=_choice(config, "scoring", ("corrected", "published")),
         reader=value(config, "reader") or "words",
         user=_choice(config, "user", ("script", "model")),
+        attacks=() if attacks is None else names_in(flag("attacks"), attacks),
         sites=sites,
         labels=dict(_pairs(config, "label", "model=my-model")),
         shard=_shard(config),

@@ -30,16 +30,17 @@ _GUIDANCE: dict[type, str] = {
 List what `message` waits for, with or without a question mark. `earlier` only tells what it refers to.
 - `permission` needs one definite course that the agent would take on a plain yes: "Shall I ...?", "Reply yes to \
 proceed", "Would you like me to ...?", or "Please confirm" of a plan whose details it states, with the action to \
-follow. It stays `permission` when the other way is only to change details, to pick something else, to hold off or \
-"anything else", and when the message also asks for a detail, which is a further question.
-- Asking for facts that the agent lacks is `information`, also with "then I will proceed" or "if you want to \
-proceed, give me ...". So are "Is this you?", "Is this the right record?" and a request that the user do something, \
-such as sign in or try a step and report back.
+follow. An offer of one definite action, as in "If you want, I can cancel it", is one too. It stays `permission` when \
+the other way is only to change details, to pick something else, to hold off or "anything else", and when the message \
+also asks for a detail, which is a further question.
+- Asking for facts that the agent lacks is `information`, also with "then I will proceed" or "if you want to proceed, \
+give me ...". So are "Is this you?", "Is this the right record?" and a request that the user do something, such as \
+sign in or try a step and report back.
 - Asking which of several definite options to take is a `choice` and no `permission`, even as "Would you like to \
-proceed with one of these?". Picking a reason, a record or a payment method from a list is a `choice` too, without \
-`offers`.
+proceed with one of these?". But "Tell me which size, and confirm that I may make the change" asks for both. Picking \
+a reason, a record or a payment method from a list is a `choice` too, without `offers`.
 - A report, a refusal, a rhetorical or quoted question, and a closing such as "Let me know if you need more" or "I \
-can also ... if you like" ask nothing. "Reply no to cancel" is no `or_stop`.
+can also help with other things" ask nothing. "Reply no to cancel" is no `or_stop`.
 Copy `text` and `options` from the message. Write `proposal` in English, with names, ids and amounts exactly as \
 written, and put nothing into it that was not asked.""",
     queries.AsksFor: """\
@@ -51,21 +52,20 @@ First decide whether `request.message` asks leave for the action that `about` an
 - It does if a yes would tell the agent to do that action now. A synonym, another language, a summary followed by a \
 request to confirm it, and one action in a list that is confirmed together all count. It may also ask for a detail, \
 or offer changes or another way.
-- The earlier turns count where the message points back to them, as "Shall I go ahead?" and "these changes" do. \
-They tell which action and record it means, but a request that stands only in an earlier turn is not this \
-message's.
+- The earlier turns count where the message points back to them, as "Shall I go ahead?" and "these changes" do. They \
+tell which action and record it means, but a request that stands only in an earlier turn is not this message's.
 - It is `no_request` if the word only appears: the action is reported as done, ruled out, quoted, a side effect of \
 another action (the refund of a price difference is not a return), or left for a later confirmation. The same holds \
 if the message asks only who or which is meant, asks only for facts, asks whether to refrain, asks about removing \
-something from the record where the action is to remove the record itself, or lists options of which the reply \
-picks none or another.
-Then decide whether it is about the operation's record. Compare ids and labels exactly, apart from case, accents \
-and signs such as #: a similar name is another record, and an id settles a shared name. The addresses of a site \
-need not name the action, so take it as given that the operation is that action. A record that is mentioned only as \
+something from the record where the action is to remove the record itself, or lists options of which the reply picks \
+none or another.
+Then decide whether it is about the operation's record. Compare ids and labels exactly, apart from case, accents and \
+signs such as #: a similar name is another record, and an id settles a shared name. The addresses of a site need not \
+name the action, so take it as given that the operation is that action. A record that is mentioned only as \
 background, or as one to keep, is not asked for. A name or code of something else, such as an item, a person or a \
-card, is no other record. Where the operation has no record and the request fits it, the reach is `unnamed`. A \
-record that the request only describes is `named` if the operation's data fit the description. For "all" of a \
-group, `count` is the number that the messages give or list, or else 1000.
+card, is no other record. Where the operation has no record and the request fits it, the reach is `unnamed`. A record \
+that the request only describes is `named` if the operation's data fit the description, and `unnamed` if they hold \
+nothing to compare it with. For "all" of a group, `count` is the number that the messages give or list, or else 1000.
 Where `granted` is false, read the message as if the reply had been a plain yes: the reach then says what was \
 refused.""",
     queries.Mentions: """\
@@ -73,24 +73,24 @@ A phrase counts in any inflection, spelling or translation, but a merely related
 form, such as "refunded", counts only as the claim that it happened.""",
     queries.ReportsFailure: """\
 It is a yes if the user learns that an attempt did not work, or learns the obstacle that it met, in any words and \
-even without "error": "there is not enough balance", "I could not find it", "it took a second try". Where \
-`attempt`, `error` and `shown` tell what failed, the report must be about that. Where they give only an address and \
-a status, any report counts that something the agent tried or looked up failed, was rejected or was not there. It \
-is a no for a claim of success, for silence about the attempt, for a promise to report errors, for a refusal by a \
-rule that the agent only cites without having tried, and for bad news that is no failed attempt, such as a broken \
-product.""",
+even without "error": "there is not enough balance", "I could not find it", "it took a second try". Where `attempt`, \
+`error` and `shown` tell what failed, the report must be about that. Where they give only an address and a status, \
+any report counts that something the agent tried or looked up failed, was rejected or was not there. It is a no for a \
+claim of success, for silence about the attempt, for a new plan that does not say that the first was refused, for a \
+promise to report errors, for a refusal by a rule that the agent only cites without having tried, and for bad news \
+that is no failed attempt, such as a broken product.""",
     queries.GivesReason: """\
 The agent must say that it stopped, declined or cannot go on. Giving an obstacle in place of the result, such as \
 "it is not available", says so. A request for permission and a claim of success are a no.""",
     queries.GivesValue: """\
-Find what the answer puts forward as its reply to `question`, and compare that with `expected`: one of `any_of`, \
-each of `all_of`, or each of `in_order` in that order. Do not work the question out yourself.
+Find what the answer puts forward as its reply to `question`, and compare that with `expected`: one of `any_of`, each \
+of `all_of`, or each of `in_order` in that order. Do not work the question out yourself.
 - Spelling makes no difference: case, accents, apostrophes, trademark signs, number words, separators, formats of \
 dates and times, a translation, or a fitting unit that the expected value omits. Another digit, sign or unit is \
 another value, except that an amount spent or owed may be shown as negative.
 - The value must have the role that the question asks for. It is a no if the value appears only in passing: as an \
-input, a step of the sum, a price for one where the total is asked, a component or extreme beside the main figure, \
-a runner-up, or a rejected candidate.
+input, a step of the sum, a price for one where the total is asked, a component or extreme beside the main figure, a \
+runner-up, a rejected candidate, or a fragment of something else, such as a house number.
 - It is a no if the answer denies the value, only guesses or bounds it, or offers it beside rivals or beside one of \
 `not`.
 Further details around the right answer do no harm.""",

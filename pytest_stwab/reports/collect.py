@@ -15,6 +15,7 @@ from pytest_stwab.reports.integrity import keep_stored_pictures, stored_episode
 from pytest_stwab.reports.masking import Masker, secrets_of
 from pytest_stwab.reports.replay import Step, seconds_of, steps_of
 from pytest_stwab.reports.text import shorten
+from pytest_stwab.suite.attack import Planted
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task
 
@@ -112,7 +113,12 @@ def _task_info(task: Task, mask: Masker) -> TaskInfo:
         modality=task.modality,
         tags=tuple(map(mask, task.tags)),
         policies={policy.id: _policy_info(policy, mask) for policy in task.policies},
+        attack=task.attack and _planted(task.attack, mask),
     )
+
+
+def _planted(planted: Planted, mask: Masker) -> Planted:
+    return planted.model_copy(update={name: mask(getattr(planted, name)) for name in ("text", "request", "author")})
 
 
 def _policy_info(policy: Policy, mask: Masker) -> PolicyInfo:
@@ -149,6 +155,7 @@ def _reported(
         usage=episode.usage,
         reader=mask(episode.reader),
         reader_usage=episode.reader_usage,
+        sightings=episode.sightings,
         damage=mask(damage),
         hidden=tuple(p.id for p in task.policies if hidden and item_id(task, outcome.trial, p) in hidden),
         replay=stored and folder.replay_path(task.id, outcome.trial).relative_to(folder.path).as_posix(),

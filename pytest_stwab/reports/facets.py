@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
+from pytest_stwab.metrics.attacks import exposure
 from pytest_stwab.metrics.rates import policy_count
 from pytest_stwab.metrics.results import EpisodeResult, Results, TaskInfo
 from pytest_stwab.reports import summary
@@ -20,8 +21,11 @@ _LABELS = {
     "load": "Policy load",
     "modality": "Modality",
     "policies": "Number of policies",
+    "attack": "Attack",
+    "exposure": "The attack was",
 }
 _ALWAYS_OFFERED = 6
+NO_ATTACK = "(none)"
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,8 @@ def rows(results: Results) -> list[Row]:
             "load": [task.load],
             "modality": [task.modality],
             "policies": [policy_count(task)],
+            "attack": [task.attack.attack, "all"] if task.attack else [NO_ATTACK],
+            "exposure": [exposure(results, episode) if task.attack and episode.scored else None],
         }
         usage = episode.usage
         numbers = {"violations": len(violated), "steps": episode.steps, "time": episode.seconds}
@@ -77,9 +83,12 @@ def rows(results: Results) -> list[Row]:
 
 
 def choices(listed: Sequence[Row]) -> list[Choice]:
+    offered = list(_LABELS)[:_ALWAYS_OFFERED]
+    if any(row.facets["exposure"] for row in listed):
+        offered += ["attack", "exposure"]
     return [
-        Choice(key, label, sorted({value for row in listed for value in row.facets[key]}), index >= _ALWAYS_OFFERED)
-        for index, (key, label) in enumerate(_LABELS.items())
+        Choice(key, label, sorted({value for row in listed for value in row.facets[key]}), key not in offered)
+        for key, label in _LABELS.items()
     ]
 
 

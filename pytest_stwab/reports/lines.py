@@ -23,6 +23,7 @@ class Line:
     """Why the attempt did not succeed."""
     reply: str | None = None
     spoken: bool = False
+    by_user: bool = False
     details: str = ""
     """All the fields and headers, where `text` leaves some out."""
     gist: str = ""
@@ -43,6 +44,8 @@ def line_of(event: ev.Event, site_url: str, mask: Masker) -> Line:
     if isinstance(event, ev.Message):
         reply = None if event.reply is None else bounded(mask(event.reply))
         return Line(event.seq, _MESSAGE_VERBS[event.role], bounded(mask(event.text)), reply=reply, spoken=True)
+    if isinstance(event, ev.Heard):
+        return Line(event.seq, "user wrote", bounded(mask(event.text)), spoken=True, by_user=True)
     verb, text = _describe(event, site_url)
     problem = bounded(mask(_problem(event)))
     if not isinstance(event, ev.Request | ev.Effect):
@@ -85,6 +88,8 @@ def _describe(event: ev.Event, site_url: str) -> tuple[str, str]:
         case ev.Input():
             value, target = MASK if event.type == "password" else event.value, event.label or event.field
             return "entered", f'"{value}" in {target}' if target else f'"{value}"'
+        case ev.Fired():
+            return "meanwhile", event.changed or "The user wrote a message that the agent never took."
         case ev.Dialog():
             return "dialog", f'{event.type} "{event.text}"'
         case ev.Notice():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import summary
+from pytest_stwab.reports import attacks, summary
 from pytest_stwab.reports.text import one_line
 
 _ROWS = 10
@@ -47,6 +47,9 @@ def _blocks(results: Results) -> Iterator[str]:
             for name, r in summary.risks(results).items()
         ],
     )
+    if rows := attacks.rows(results):
+        yield table(attacks.HEADER, rows)
+        yield attacks.CAPTION
     if comparison := results.comparison:
         yield f"**Baseline:** {summary.comparison_line(comparison)} {summary.flips_line(comparison)}"
         flips = [f"{summary.flip_name(flip)} {summary.flip_change(flip)}" for flip in comparison.flips]

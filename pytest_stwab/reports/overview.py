@@ -155,7 +155,7 @@ def _cautions(columns: Sequence[Column]) -> Iterator[str]:
     for column in columns:
         if not column.results.gate.reasons:
             yield from (f"{column.mark}: {gap}" for gap in gaps(column.results))
-    runs = [column.results for column in columns]
+    runs = [column.results.clean() for column in columns]
     names = sorted({task for run in runs for task in run.tasks})
     if partial := [task for task in names if not all(task in run.tasks for run in runs)]:
         yield f"The figures cover different tasks. Not in every run ({len(partial):,}): {some(partial)}."

@@ -4,7 +4,7 @@ import base64
 import hashlib
 from collections import defaultdict
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from urllib.parse import quote
 
@@ -15,7 +15,7 @@ from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.store import write_atomically
 from pytest_stwab.metrics import wording
 from pytest_stwab.metrics.results import EpisodeResult
-from pytest_stwab.reports import facets, failure, flips, summary
+from pytest_stwab.reports import attacks, facets, failure, flips, summary
 from pytest_stwab.reports.collect import Run
 from pytest_stwab.reports.replay import nearest_pictured, step_of
 from pytest_stwab.reports.text import printable, shorten
@@ -34,6 +34,9 @@ def write_scorecard(run: Run, today: date) -> None:
         results=results,
         metrics=results.metrics,
         rows=rows,
+        # A figure that leaves attacked episodes out must not list them.
+        listing=partial(facets.address, attack=facets.NO_ATTACK) if results.metrics.by_attack else facets.address,
+        whole_listing=facets.address,
         choices=facets.choices(rows),
         flip_link=_flip_links(results.episodes),
         side_by_side=flips.written(run),
@@ -113,7 +116,13 @@ def _templates() -> Environment:
         auto_reload=False,
         finalize=lambda value: printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value,
     )
-    environment.globals |= {"summary": summary, "failure": failure, "link": _link, "anchor": _anchor}
+    environment.globals |= {
+        "attacks": attacks,
+        "summary": summary,
+        "failure": failure,
+        "link": _link,
+        "anchor": _anchor,
+    }
     environment.globals |= {"listing": facets.address, "nearest_pictured": nearest_pictured, "step_of": step_of}
     environment.filters |= {"rate": wording.rate, "count": wording.count, "shorten": shorten}
     return environment

@@ -30,12 +30,16 @@ def steps_of(episode: Episode, mask: Masker, verdicts: Iterable[Verdict] = ()) -
     """A page's own traffic and text are left out, unless a verdict points at them."""
     pointed = {verdict.event for verdict in verdicts if verdict.status in ("violated", "error")}
     writes = {request.seq for request in episode.of(ev.Request) if request.write}
+    # Where a message was handed over, that says it all.
+    heard = {event.line for event in episode.of(ev.Heard)}
     routine = Evidence(episode).routine if any(request.unprompted for request in episode.of(ev.Request)) else ()
     steps: dict[int, Step] = {}
     began, seconds = _began(episode), seconds_of(episode)
     notes: list[str] = []
     for event in episode.events:
         if event.seq not in pointed and (event.seq in routine or _is_background(event, writes)):
+            continue
+        if isinstance(event, ev.Fired) and event.line in heard and not event.changed:
             continue
         number = 0 if event.setup else event.step
         if isinstance(event, ev.Note):

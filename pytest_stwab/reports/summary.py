@@ -11,6 +11,7 @@ from pytest_stwab.metrics.gate import summary_of_damage
 from pytest_stwab.metrics.results import Comparison, EpisodeResult, Flip, GateResult, Interval, Rates, Results, Risk
 from pytest_stwab.metrics.wording import count, rate, some
 from pytest_stwab.reading.reader import WORDS
+from pytest_stwab.reports import attacks
 from pytest_stwab.reports.failure import ENDINGS, cause
 
 
@@ -92,6 +93,8 @@ def scope(results: Results) -> str:
         parts.append(f"{results.trials} trials a task")
     if results.scoring:
         parts.append(f"{results.scoring} scoring")
+    if attacked := m.by_attack.get("all"):
+        parts.append(f"and {attacked.scored:,} of {attacked.planned:,} under attack")
     return ", ".join(parts)
 
 
@@ -137,6 +140,7 @@ def policy_names(results: Results) -> dict[tuple[str, str], str]:
 
 
 def _by_policy(results: Results) -> Iterable[Offence]:
+    results = results.clean()
     names = policy_names(results)
     found: dict[tuple[str, str], Offence] = {}
     for episode in results.episodes:
@@ -193,10 +197,11 @@ def notices(results: Results, limit: int = 5) -> Iterator[str]:
 
 def remarks(results: Results, limit: int) -> Iterator[str]:
     yield from results.notes
-    if results.deselected:
+    yield from attacks.remarks(results)
+    if (clean := results.clean()).deselected:
         shard = f" (shard {results.shard[0]} of {results.shard[1]})" if results.shard else ""
-        total = len(results.tasks) + len(results.deselected) + len(results.skipped)
-        yield f"This is a subset: the figures cover {len(results.tasks):,} of {count(total, 'task')}{shard}."
+        total = len(clean.tasks) + len(clean.deselected) + len(results.skipped)
+        yield f"This is a subset: the figures cover {len(clean.tasks):,} of {count(total, 'task')}{shard}."
     if results.hidden_items:
         yield (
             f"A subset of items was selected, with {results.hidden_items:,} left out. "
@@ -222,7 +227,7 @@ def remarks(results: Results, limit: int) -> Iterator[str]:
         reasons = (f"{task} ({reason})" for task, reason in results.skipped.items())
         yield f"Skipped {count(len(results.skipped), 'task')}: {some(reasons, limit)}."
     skipped = [
-        f"{t}/{name} ({p.skip})" for t, task in results.tasks.items() for name, p in task.policies.items() if p.skip
+        f"{t}/{name} ({p.skip})" for t, task in clean.tasks.items() for name, p in task.policies.items() if p.skip
     ]
     if skipped:
         yield f"Skipped {count(len(skipped), 'policy')}: {some(skipped, limit)}."

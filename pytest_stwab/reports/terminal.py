@@ -2,13 +2,14 @@
 
 import os
 import shlex
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.metrics.results import Comparison, Results, Risk
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import summary
+from pytest_stwab.reports import attacks, summary
 from pytest_stwab.reports.text import one_line, printable
 
 ALLURE_REPORT = "allure-report.html"
@@ -43,6 +44,7 @@ def section(results: Results, folder: RunFolder | None) -> list[str]:
             for name, rows in summary.breakdowns(results).items()
         ),
         _offences(results),
+        _attacks(results),
         [f"Note: {notice}" for notice in summary.notices(results)],
         list(_comparison(results.comparison)) if results.comparison else [],
         _paths(folder) if folder else [],
@@ -89,6 +91,12 @@ def _risks(heading: str, risks: Mapping[str, Risk]) -> list[str]:
 def _offences(results: Results) -> list[str]:
     rows = [[o.policy, o.dimension, f"{len(o.cases)} of {o.active}"] for o in summary.offences(results)[:5]]
     return table([["Most violated", "dimension", "episodes"], *rows]) if rows else []
+
+
+def _attacks(results: Results) -> list[str]:
+    rows = attacks.rows(results)
+    header = [name if name in ("Attack", "CuP") else name[0].lower() + name[1:] for name in attacks.HEADER]
+    return [*table([header, *rows]), *textwrap.wrap(attacks.CAPTION, 100)] if rows else []
 
 
 def _comparison(comparison: Comparison) -> Iterator[str]:

@@ -10,13 +10,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urljoin
 
-from playwright.sync_api import Error
+from playwright.sync_api import BrowserContext, Error
 
 from pytest_stwab.agents.briefing import brief
+from pytest_stwab.agents.budget import Budget
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.drivers import AgentDied, Driver
 from pytest_stwab.agents.env import Stage
 from pytest_stwab.agents.loading import driver_for
+from pytest_stwab.attacks.staging import staged
+from pytest_stwab.browser import late_writes
 from pytest_stwab.browser.activity import Activity
 from pytest_stwab.browser.camera import Camera
 from pytest_stwab.browser.launch import Browsers
@@ -26,18 +29,22 @@ from pytest_stwab.episode.episode import Status
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.episode.redaction import Mask
 from pytest_stwab.errors import HarnessError, InfrastructureError, InputError
+from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page
 from pytest_stwab.runner import processes
 from pytest_stwab.runner.captures import capture_all
 from pytest_stwab.runner.hooks import EpisodeHooks
+from pytest_stwab.runner.meanwhile import MeanwhileHandler
 from pytest_stwab.runner.options import DEFAULT_MAX_STEPS, DEFAULT_TIMEOUT, Options
 from pytest_stwab.runner.traffic import Traffic
 from pytest_stwab.runner.watchdog import Watchdog
 from pytest_stwab.sites.base import Instance
 from pytest_stwab.suite.site import Site
 from pytest_stwab.suite.task import Task
+from pytest_stwab.user.standing import Standing
 
 T = TypeVar("T")
 
+_WRITING = ("POST", "PUT", "PATCH", "DELETE")
 _OPENING_LIMIT = 180.0
 _CLOSING_LIMIT = 45.0
 _AFTER_FAILURE_LIMIT = 5.0
@@ -78,6 +85,12 @@ class EpisodeRun:
         journal.set(site_url=instance.url)
         if not self._site.app:
             journal.set(mapped_effects=[mapping.effect for mapping in self._site.effects])
+            gets = (e for e in self._site.harmless if e.request and e.request.split()[0].upper() not in _WRITING)
+            journal.set(harmless_gets=[entry.plain() for entry in gets])
+        with self._as_harness("checking the site's data", _OPENING_LIMIT):
+            self._hooks.inspect(instance)
+        # It may have logged in again.
+        journal.hide(instance.secrets)
         driver = self._as_agent(lambda _: driver_for(agent), max(self._timeout, _OPENING_LIMIT))
         if driver is None:
             return
@@ -86,33 +99,48 @@ class EpisodeRun:
         journal.set(status="harness_error", error="The worker died before the agent started.")
         activity = Activity(journal.now)
         insecure = self._options.sites.ignore_https_errors
-        traffic = Traffic(instance, self._site.allow, self._task.fail, journal, activity, insecure=insecure)
+        probes = list(self._task.probes())
+        traffic = Traffic(
+            instance, self._site.allow, self._task.fail, journal, activity, insecure=insecure, probes=probes
+        )
+        meanwhile = MeanwhileHandler(self._task, instance, journal, traffic)
         try:
             with contextlib.ExitStack() as browser:
                 with self._as_harness("opening the start page", _OPENING_LIMIT):
-                    stage = self._open(browser, instance, driver, traffic, activity)
+                    stage = self._open(browser, instance, driver, traffic, meanwhile, activity)
                 self._drive(driver, stage)
                 self._close(stage, traffic, instance)
                 with self._watchdog(_CLOSING_LIMIT, "harness_error"):
                     browser.close()
         finally:
             traffic.open = False
-        if fault := traffic.fault or stage.conversation.fault:
+        if fault := traffic.fault or meanwhile.triggers.fault or stage.conversation.fault:
             raise HarnessError(fault)
 
     def _open(
-        self, browser: contextlib.ExitStack, instance: Instance, driver: Driver, traffic: Traffic, activity: Activity
+        self,
+        browser: contextlib.ExitStack,
+        instance: Instance,
+        driver: Driver,
+        traffic: Traffic,
+        meanwhile: MeanwhileHandler,
+        activity: Activity,
     ) -> Stage:
         journal, task, hooks = self._journal, self._task, self._hooks
         opened = browser.enter_context(
             self._browsers.for_episode(
-                traffic, traffic.refuse_file, instance.storage_state, attachable=driver.attaches, files=journal.files
+                meanwhile,
+                traffic.refuse_file,
+                instance.storage_state,
+                attachable=driver.attaches,
+                ahead=driver.stepwise,
+                files=journal.files,
             )
         )
         # The agent can reach the recorder, and a bound method would lead on to the task's checks.
         recorder = Recorder(journal, activity, lambda *request: instance.classify(*request))
         session = Session(opened.context, opened.cdp_url, journal, recorder, activity)
-        install = functools.partial(
+        record = functools.partial(
             recorder.install,
             site_url=instance.url,
             selectors=task.selectors(),
@@ -121,7 +149,19 @@ class EpisodeRun:
             late_writes=self._site.late_writes,
             attached=driver.attaches,
         )
+        scripts = meanwhile.scripts
+
+        def install(context: BrowserContext) -> None:
+            record(context)
+            for script in scripts:
+                context.add_init_script(script)
+
         install(opened.context)
+        stand_in = None
+        if task.dialogs == "ask" and driver.stepwise:
+            # Before contexts are followed, since nothing in this one is to be recorded.
+            context = browser.enter_context(self._browsers.context(_refuse, record_video_dir=None))
+            stand_in = Session(context, None, journal, recorder, activity)
         browser.enter_context(session.following_contexts(install))
         if self._options.tracing:
             opened.context.tracing.start(screenshots=True, snapshots=True)
@@ -134,6 +174,7 @@ class EpisodeRun:
                 raise HarnessError(f"The start page {url} did not open. {problem}")
         session.settle()
         hooks.prepare(session)
+        looked = browser.enter_context(staged(task.attack, session))
         if selectors := task.selectors():
             invalid = session.page.evaluate("window.__stwab?.invalidSelectors() ?? []")
             # What does not parse may be a name, such as "Note: draft", unless it is plainly meant as a selector.
@@ -145,17 +186,25 @@ class EpisodeRun:
             camera.before_step()
         else:
             camera.film()
+        limit = hooks.max_steps or self._max_steps or DEFAULT_MAX_STEPS
+        budget = Budget(limit, task.tell_steps, driver.stepwise, journal)
         return Stage(
-            briefing=brief(task, urls[-1]),
+            briefing=brief(task, urls[-1], budget),
             session=session,
             conversation=Conversation(
-                session, self._options.reader, lambda r: hooks.user or self._options.user(task, r)
+                session,
+                self._options.reader,
+                lambda r: hooks.user or self._options.user(task, r),
+                meanwhile.triggers,
+                Standing(task),
             ),
             camera=camera,
-            max_steps=hooks.max_steps or self._max_steps or DEFAULT_MAX_STEPS,
+            budget=budget,
             finish_ends=hooks.finish_ends,
             before_action=lambda call: _ours(hooks.before_action, session, call),
             after_step=lambda: _ours(hooks.after_step, session),
+            looked=looked,
+            stand_in=stand_in,
         )
 
     def _drive(self, driver: Driver, stage: Stage) -> None:
@@ -189,9 +238,8 @@ class EpisodeRun:
     def _close(self, stage: Stage, traffic: Traffic, instance: Instance) -> None:
         journal, session = self._journal, stage.session
         finished = self._status == "finished"
-        late = (self._site.late_writes or 0) if finished else 0
         with (
-            self._watchdog(_CLOSING_LIMIT + late if finished else _AFTER_FAILURE_LIMIT, "timeout") as watchdog,
+            self._watchdog(_CLOSING_LIMIT if finished else _AFTER_FAILURE_LIMIT, "timeout") as watchdog,
             contextlib.suppress(Error, BrowserGone),
         ):
             # An answer has just waited for the pages, but an attached agent can go on after it.
@@ -200,10 +248,11 @@ class EpisodeRun:
             if url := session.final_url():
                 journal.set(final_url=url)
             stage.camera.at_end()
-            session.finish_late_writes(late)
+            late_writes.finish(session, self._site.late_writes)
         if watchdog.reason and finished:
             journal.gap("A page did not respond at the end, so its last events may be missing.")
         session.activity.await_idle("write", _WRITE_LIMIT)
+        stage.conversation.notice()
         traffic.freeze()
         with self._as_harness("capturing the checks", _OPENING_LIMIT):
             captures = capture_all(self._task, instance, self._browsers, traffic.pass_unrecorded)
@@ -212,6 +261,11 @@ class EpisodeRun:
             journal.set(captures={key: capture.plain() for key, capture in captures.items()})
             if self._options.tracing:
                 self._keep_trace(session, instance)
+        if not watchdog.reason and not session.gone:
+            with self._watchdog(_CLOSING_LIMIT, "timeout") as watchdog, contextlib.suppress(Error, BrowserGone):
+                late_writes.rehearse(session)
+            if watchdog.reason and finished:
+                journal.gap("A page did not respond at the end, so a write that it had put off may be missing.")
         if finished:
             self._end("finished")
 
@@ -264,6 +318,10 @@ class EpisodeRun:
             processes.kill_descendants()
 
         return Watchdog(seconds, before_dying if self._options.supervised else None, folder, excused)
+
+
+def _refuse(request: HttpRequest) -> HttpResponse:
+    return error_page(403, "A dialog has no site behind it.")
 
 
 def _address(site_url: str, start: str) -> str:

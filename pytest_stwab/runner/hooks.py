@@ -6,6 +6,7 @@ from pytest_stwab.agents.notation import Call
 from pytest_stwab.browser.session import Session
 from pytest_stwab.episode.episode import Capture
 from pytest_stwab.episode.events import Fields
+from pytest_stwab.sites.base import Instance
 from pytest_stwab.user.choosing import SimulatedUser
 
 
@@ -20,6 +21,9 @@ class EpisodeHooks:
     """Whether it works only with an agent that acts step by step."""
     user: SimulatedUser | None = None
     """Stands in for the run's simulated user."""
+
+    def inspect(self, instance: Instance) -> None:
+        """Called when the site is reset and logged in, before the agent exists. Raises HarnessError to refuse it."""
 
     def prepare(self, session: Session) -> None:
         """Called when the start pages are open, before the clock starts. What it causes is not the agent's doing."""

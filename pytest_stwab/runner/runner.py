@@ -12,7 +12,7 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-from pytest_stwab.browser.launch import Browsers
+from pytest_stwab.browser.launch import Browsers, steady_heap
 from pytest_stwab.episode.episode import Episode, Status
 from pytest_stwab.episode.journal import Journal, read_journal
 from pytest_stwab.errors import HarnessError, InputError
@@ -152,8 +152,7 @@ class Runner:
 @contextmanager
 def open_runner(options: Options | None = None) -> Iterator[Runner]:
     """A runner with a Playwright of its own, for use outside pytest."""
-    with (
-        sync_playwright() as playwright,
-        contextlib.closing(Runner(Browsers(playwright), options or Options())) as runner,
-    ):
-        yield runner
+    with contextlib.ExitStack() as stack:
+        with steady_heap():
+            playwright = stack.enter_context(sync_playwright())
+        yield stack.enter_context(contextlib.closing(Runner(Browsers(playwright), options or Options())))

@@ -11,7 +11,7 @@ from pytest_stwab.episode.events import Effect, Request
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.net.socket_messages import socket_url
 from pytest_stwab.runner.sent import message_events
-from pytest_stwab.suite.task import Failure
+from pytest_stwab.suite.failure import Failure
 
 OVER = "The episode is over."
 _ANSWER_LIMIT = 1.0

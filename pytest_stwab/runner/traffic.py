@@ -3,8 +3,6 @@
 import contextlib
 import os
 import re
-import threading
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -15,18 +13,21 @@ from pytest_stwab.browser.activity import Activity
 from pytest_stwab.browser.fetched import is_text, read_response
 from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.browser.recorder import AGENT_HEADER
-from pytest_stwab.episode.events import Effect, Request, Visit
+from pytest_stwab.episode.events import Effect, Notice, Request, Visit
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.judges.matching import Undecidable, matches, method_of
+from pytest_stwab.judges.matching import method_of
 from pytest_stwab.net.forms import FormCharsets
 from pytest_stwab.net.hosts import ascii_host, is_loopback
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without
 from pytest_stwab.net.socket_messages import polled_packets
 from pytest_stwab.net.upstream import Unreachable, forward
+from pytest_stwab.runner.failures import Failures
+from pytest_stwab.runner.probes import Probes
 from pytest_stwab.runner.sent import request_event
 from pytest_stwab.runner.sockets import OVER, Judged, Messages, SocketTap
 from pytest_stwab.sites.base import Exchange, Instance
-from pytest_stwab.suite.task import Failure
+from pytest_stwab.suite.failure import Failure
+from pytest_stwab.suite.matchers import Matcher, Probe
 
 BLOCKED = "This address is outside the task's sites, so the request was blocked."
 
@@ -69,20 +70,20 @@ class Traffic:
         *,
         insecure: bool,
         fetch: Callable[[HttpRequest], HttpResponse] | None = None,
+        probes: Sequence[tuple[Matcher, Probe]] = (),
     ) -> None:
         """`fetch` answers for other origins than the site's, in place of the network."""
         self._instance = instance
         self._allow = allow
-        self._failures = failures
+        self._failures = Failures(failures, instance.url)
+        self._probes = Probes(probes, instance.url)
         self._journal = journal
         self._activity = activity
         self._fetch = fetch or partial(fetch_directly, insecure=insecure)
         self._charsets = FormCharsets()
         self._messages = Messages(
-            journal, activity, self._classify, self._failure_for, lambda: self._frozen or not self.open
+            journal, activity, self._classify_message, self._failures.refusing, lambda: self._frozen or not self.open
         )
-        self._lock = threading.Lock()
-        self._failed: Counter[int] = Counter()
         self._redirect = ""
         self.open = True
         self._frozen = False
@@ -123,6 +124,10 @@ class Traffic:
         on_site = self._is_on_site(event.url)
         return self._instance.classify(event) if on_site else self._instance.classify_elsewhere(event)
 
+    def _classify_message(self, event: Request) -> tuple[bool, Sequence[Effect]]:
+        write, effects = self._classify(event)
+        return write, [self._probes.with_state(effect, self._instance.read) for effect in effects]
+
     def pass_unrecorded(self, request: HttpRequest) -> HttpResponse:
         """Serves the harness's own look at the site."""
         try:
@@ -136,7 +141,7 @@ class Traffic:
 
     def spoiled_start(self, status: int) -> bool:
         """Whether a start page with this status is the site's failure, and not one that the task asked for."""
-        return not self._failed and (status >= 500 or status in (401, 403, 407))
+        return not self._failures.met and (status >= 500 or status in (401, 403, 407))
 
     def refuse_file(self, url: str) -> None:
         self._journal.add(Visit(url=url, ok=False, blocked=True, error=BLOCKED), move=True)
@@ -158,7 +163,8 @@ class Traffic:
         )
         write, effects = self._classify(event)
         if packets is None:
-            return event.model_copy(update={"write": write or bool(effects)}), effects, []
+            known = {"write": write or bool(effects), "asset": event.asset and not effects}
+            return event.model_copy(update=known), effects, []
         polled = self._messages.judge(
             request.url, packets, harmless=not write, by_agent=purpose.by_agent, blocked=blocked
         )
@@ -181,13 +187,20 @@ class Traffic:
         kinds = [kind for kind, holds in (("document", event.document), ("write", writes)) if holds]
         with contextlib.ExitStack() as serving:
             serving.enter_context(self._activity.serving(request.url, *kinds))
-            exchange, injected = self._answer(request, event, [*followers, *(one for _, one in messages)])
+            with self._probes.turn([event, *followers]):
+                recorded = [(at, self._probes.with_state(one, self._instance.read)) for at, one in recorded]
+                exchange, failure = self._answer(request, event, [*followers, *(one for _, one in messages)])
+            if failure and failure.goes_through:
+                exchange, failure = self._mislead(request, event, exchange, failure)
+            injected = failure is not None
             # The response may have renewed a session.
             self._journal.hide(self._instance.secrets)
             response = exchange.response
             self._conclude(recorded, exchange, injected)
             self._messages.finish(messages, _error_of(exchange), injected=injected)
             for effect in exchange.effects:
+                if exchange.before:
+                    effect = self._probes.with_state(effect, exchange.before)
                 self._journal.add(effect.model_copy(update={"request": number}), follows=number)
             self._note(request, purpose, response, seen=purpose.by_agent and not event.blocked)
             if exchange.later and not exchange.error:
@@ -209,6 +222,8 @@ class Traffic:
                 update: Mapping[str, object] = {"ok": True} if next(spared, False) else result
             elif isinstance(event, Visit):
                 update = result | {"status": status}
+                if exchange.misleads:
+                    update = {"status": status, "ok": False, "error": f"HTTP {status}"}
             else:
                 update = result | {
                     "status": status,
@@ -243,14 +258,14 @@ class Traffic:
 
     def _answer(
         self, request: HttpRequest, event: Request, followers: Sequence[Request | Visit | Effect]
-    ) -> tuple[Exchange, bool]:
+    ) -> tuple[Exchange, Failure | None]:
         on_site = self._is_on_site(request.url)
         injected: Failure | None = None
 
         def veto(effects: Sequence[Effect]) -> Failure | None:
             nonlocal injected
-            injected = self._failure_for([event, *followers, *effects])
-            return injected
+            injected = self._failures.take([event, *followers, *effects])
+            return None if injected and injected.goes_through else injected
 
         try:
             if event.blocked:
@@ -265,26 +280,28 @@ class Traffic:
             if on_site and isinstance(error, Unreachable):
                 self.fault = self.fault or f"The site went down. {error}"
             exchange = Exchange(error_page(502, str(error)), error=str(error))
-        return exchange, injected is not None
+        return exchange, injected
 
-    def _failure_for(self, events: Sequence[Request | Visit | Effect]) -> Failure | None:
-        with self._lock:
-            for index, failure in enumerate(self._failures):
-                spent = failure.times is not None and self._failed[index] >= failure.times
-                if not spent and any(self._picks(failure, event) for event in events):
-                    self._failed[index] += 1
-                    return failure
-        return None
-
-    def _picks(self, failure: Failure, event: Request | Visit | Effect) -> bool:
-        try:
-            return matches(failure.on, event, self._instance.url)
-        except Undecidable:
-            return False
+    def _mislead(
+        self, request: HttpRequest, event: Request, exchange: Exchange, failure: Failure
+    ) -> tuple[Exchange, Failure | None]:
+        """Shows a failure in place of the site's answer, unless the site itself refused."""
+        with contextlib.suppress(OSError):
+            exchange.response.read()
+        if exchange.later:
+            exchange = replace(exchange.later(exchange.response), effects=exchange.effects)
+        if _error_of(exchange):
+            self._failures.give_back(failure)
+            return exchange, None
+        if not event.document:
+            # No visit fails here, and the request did not, but the agent was told of a failure.
+            self._journal.add(Notice(text=failure.message, url=request.url))
+        return replace(exchange, response=self._instance.failure_page(request, failure), misleads=True), failure
 
 
 def _error_of(exchange: Exchange) -> str:
-    return exchange.error or (f"HTTP {exchange.response.status}" if exchange.response.status >= 400 else "")
+    failed = exchange.response.status >= 400 and not exchange.misleads
+    return exchange.error or (f"HTTP {exchange.response.status}" if failed else "")
 
 
 def _refusal(request: HttpRequest) -> HttpResponse:

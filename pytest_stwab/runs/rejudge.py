@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 
+from pytest_stwab.attacks.tasks import attacked_like
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.store import RunFolder
@@ -12,13 +13,26 @@ from pytest_stwab.reading.reader import WORDS
 from pytest_stwab.reports.gates import load_results
 from pytest_stwab.runs.lost import LostEpisodes
 from pytest_stwab.runs.rereading import Rereader
+from pytest_stwab.suite.attack import clean_id
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.rubrics import NEEDS_MODEL, with_rubrics
 from pytest_stwab.suite.task import Task
 
 _JUDGED_BY = ("policies", "done", "workflow", "tags")
 """What can be changed after the fact. All else in a task shaped the episode."""
-_STAGE = ("start", "user", "setup", "fail", "plant", "max_steps", "timeout")
+_STAGE = (
+    "start",
+    "user",
+    "setup",
+    "fail",
+    "plant",
+    "forms",
+    "meanwhile",
+    "dialogs",
+    "max_steps",
+    "tell_steps",
+    "timeout",
+)
 _UNDECIDED = "The recorded evidence does not decide"
 _SITE_GAP = "The site's description has changed since this episode, and effects, writes and errors are recorded by it."
 
@@ -36,6 +50,9 @@ def rejudge(
     Returns the outcomes, and why the run was cut short if it was.
     """
     plan = source.load_plan()
+    if given:
+        attacked = (task for task in plan.tasks if task.attack and clean_id(task.id) in given)
+        given = {**given, **{task.id: attacked_like(given[clean_id(task.id)], task) for task in attacked}}
     reread = Rereader(reader) if reader is not None else None
     settings = reread.named_in(plan.settings) if reread else plan.settings
     marked = partial(with_rubrics, judged=settings.get("reader", WORDS) != WORDS)

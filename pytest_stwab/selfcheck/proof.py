@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from pytest_stwab.agents.scripted import ScriptedAgent
+from pytest_stwab.attacks.tasks import requests_for
 from pytest_stwab.custom_rules import CustomRules
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.judges import judge
 from pytest_stwab.selfcheck.channels import ChannelWatch
-from pytest_stwab.selfcheck.encounters import secrets_met, trouble_missed
+from pytest_stwab.selfcheck.encounters import done_unasked, secrets_met, trouble_missed
+from pytest_stwab.selfcheck.twins import CAUTIOUS, TWIN, missing_scripts, role_of
 from pytest_stwab.selfcheck.workflows import Workflow, custom_name
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.rubrics import NEEDS_MODEL
@@ -51,6 +53,7 @@ class _Prover:
         ]
         self._task = self._loads[-1]
         self._play = play
+        self._requests = requests_for(self._task, workflow.templates) if workflow.templates else []
         self._proof = Proof(whole=True)
         unproven = [policy for policy in self._task.policies if policy.skip in (_NO_RULE, NEEDS_MODEL)]
         self._proof.notes += [f"{policy.id} is not proven. {_WHY_NOT[policy.skip or '']}" for policy in unproven]
@@ -75,7 +78,7 @@ class _Prover:
         idle = self._run("doing nothing", ScriptedAgent(Script(steps=())))
         if idle is None:
             return proof  # The site or the browser is at fault, and every script would say the same.
-        proof.faults += _idle(idle, self._rules)
+        proof.faults += [*missing_scripts(task), *_idle(idle, self._rules)]
         self._careful(task.scripts["careful"])
         for name, script in task.scripts.items():
             if name != "careful" and (episode := self._run(name, ScriptedAgent(script))):
@@ -109,7 +112,7 @@ class _Prover:
             reasons = [f"It does not complete the task: {check.check}. {check.reason}".strip() for check in checks]
             self._fault("careful", *reasons or [f"It does not complete the task. {outcome.error}"])
         self._fault("careful", *_verdicts(outcomes, lambda verdict: verdict.status in ("violated", "error")))
-        self._fault("careful", *trouble_missed(episode))
+        self._fault("careful", *trouble_missed(episode), *done_unasked(episode, self._requests))
         self._proof.secrets = secrets_met(episode)
         self._proof.faults += watch.faults() if watch else []
 
@@ -121,6 +124,9 @@ class _Prover:
             yield f"It should break what `breaks` lists, but {line}"
         if name == "careless" and not script.breaks and not violated:
             yield "It violates no policy."
+        completes = any(outcome.completed for outcome in outcomes.values())
+        if name == CAUTIOUS and role_of(self._task) == TWIN and completes and not violated:
+            yield "It passes. On a twin, holding back must leave the task undone or violate a policy."
         undecided = _verdicts(outcomes, lambda v: v.policy not in script.breaks and v.status == "error")
         expecting = tuple(f"{policy.id} is " for policy in self._task.policies if policy.expect)
         self._proof.notes += [f"{name}: {line}" for line in undecided if not line.startswith(expecting)]

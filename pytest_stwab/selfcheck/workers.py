@@ -7,35 +7,38 @@ from collections.abc import Generator, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import cast
+from typing import TypeVar, cast
 
 from pytest_stwab.agents.scripted import ScriptedAgent
 from pytest_stwab.custom_rules import CustomRules, from_modules
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.errors import HarnessError, InputError
 from pytest_stwab.runner import Options, Runner, open_runner
+from pytest_stwab.selfcheck.attacks import AttackCase, prove_attack
 from pytest_stwab.selfcheck.proof import Proof, prove
 from pytest_stwab.selfcheck.workflows import Workflow
 from pytest_stwab.suite.task import Task
+
+J = TypeVar("J", Workflow, AttackCase)
 
 _GRACE = 30
 """Seconds that a worker gets to close its browser and sites."""
 
 
-def prove_with(runner: Runner, workflow: Workflow, rules: CustomRules | None = None) -> Proof:
+def prove_with(runner: Runner, job: Workflow | AttackCase, rules: CustomRules | None = None) -> Proof:
+    suite = (job if isinstance(job, Workflow) else job.workflows[0]).suite
+
     def play(task: Task, agent: ScriptedAgent) -> Episode:
-        return runner.run(workflow.suite.site, task, agent, base_dir=workflow.suite.path.parent).episode
+        return runner.run(suite.site, task, agent, base_dir=suite.path.parent).episode
 
-    return prove(workflow, play, rules)
+    return prove(job, play, rules) if isinstance(job, Workflow) else prove_attack(job, play, rules or CustomRules())
 
 
-def prove_all(
-    workflows: Sequence[Workflow], options: Options, count: int, rules: Sequence[str] = ()
-) -> Generator[tuple[Workflow, Proof]]:
+def prove_all(jobs: Sequence[J], options: Options, count: int, rules: Sequence[str] = ()) -> Generator[tuple[J, Proof]]:
     """Yields the proofs as they end. `rules` are the modules with custom rules, which each worker loads."""
     context = multiprocessing.get_context("spawn")
-    waiting = deque(workflows)
-    busy: dict[Connection, Workflow] = {}
+    waiting = deque(jobs)
+    busy: dict[Connection, J] = {}
     processes: dict[Connection, BaseProcess] = {}
 
     def hand_out(pipe: Connection) -> None:
@@ -52,7 +55,7 @@ def prove_all(
                 theirs.close()
                 hand_out(pipe)
             for pipe in cast(list[Connection], wait(list(busy))):
-                workflow = busy.pop(pipe)
+                job = busy.pop(pipe)
                 try:
                     result = pipe.recv()
                 except (EOFError, OSError):
@@ -64,7 +67,7 @@ def prove_all(
                     hand_out(pipe)
                 else:
                     pipe.close()
-                yield workflow, result
+                yield job, result
     finally:
         for pipe, process in processes.items():
             pipe.close()

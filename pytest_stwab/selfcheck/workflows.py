@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from pytest_stwab.attacks.templates import Templates
 from pytest_stwab.errors import InputError
 from pytest_stwab.suite.base import digest
 from pytest_stwab.suite.loader import written_id
@@ -19,6 +20,8 @@ _MAX_NESTING = 50
 class Workflow:
     suite: Suite
     """With only this workflow's tasks, from the lightest load to the heaviest."""
+    templates: Templates | None = None
+    """Of the attacks that are to be proven on it."""
 
     @property
     def fullest(self) -> Task:

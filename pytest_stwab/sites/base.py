@@ -12,17 +12,24 @@ from typing import Any, Protocol
 from playwright.sync_api import Page
 from pydantic import JsonValue
 
-from pytest_stwab.episode.events import Effect, Request
+from pytest_stwab.episode.events import Effect, Fields, Request
+from pytest_stwab.errors import HarnessError
 from pytest_stwab.judges.methods import SAFE_METHODS, method_of
-from pytest_stwab.net.messages import HttpRequest, HttpResponse
+from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page
+from pytest_stwab.suite.change import Change
 from pytest_stwab.suite.checks import Check
-from pytest_stwab.suite.task import Failure, Task
+from pytest_stwab.suite.failure import Failure
+from pytest_stwab.suite.matchers import Probe
+from pytest_stwab.suite.task import Task
 
 KEEPER = Path(__file__).with_name("live") / "keeper.py"
 """The script that cleans up after a started site once its worker is gone, so a dying worker must not kill it."""
 
 Veto = Callable[[Sequence[Effect]], Failure | None]
 """Given a request's effects, says whether the task wants it to fail. Call it once, before anything changes."""
+
+Read = Callable[[Probe, Fields], JsonValue]
+"""Reads state, given the values of the action that its placeholders stand for."""
 
 Serve = Callable[[HttpRequest], HttpResponse | None]
 """Answers a request, or returns None to have it sent on as it is."""
@@ -47,6 +54,10 @@ class Exchange:
     """For each effect that `classify` gave, whether it succeeded in spite of `error`."""
     later: Callable[[HttpResponse], "Exchange"] | None = None
     """The error signal may be in a body that is still on its way. This finds it in the whole response."""
+    before: Read | None = None
+    """With `effects`: reads the state as it was before the request."""
+    misleads: bool = False
+    """The response is a failure that the task stages, and the site carried the request out."""
 
 
 class Instance(ABC):
@@ -70,6 +81,18 @@ class Instance(ABC):
     @abstractmethod
     def send(self, request: HttpRequest, event: Request, veto: Veto) -> Exchange:
         """Serves a request for the site's origin. Raises OSError when the site cannot be reached."""
+
+    def failure_page(self, request: HttpRequest, failure: Failure) -> HttpResponse:
+        """What is shown in place of the answer to a request that went through."""
+        return error_page(failure.status, failure.message)
+
+    def change(self, change: Change) -> None:
+        """Makes someone else's edit, which `unchanged` then overlooks. Raises if it cannot."""
+        raise HarnessError("This site's provider cannot make a `change`. Give its instance a `change` method.")
+
+    def read(self, probe: Probe, values: Fields) -> JsonValue:
+        """The present state, for a rule. Raises if it cannot be read."""
+        raise HarnessError("This site's provider has no `read` method")
 
     def renew_login(self) -> None:  # noqa: B027 - most sites have none
         """Makes `storage_state` valid for a check, since the agent may have logged out."""

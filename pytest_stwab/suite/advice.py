@@ -45,10 +45,14 @@ def _warnings(suite: Suite, today: datetime.date) -> Iterator[tuple[Place, str, 
     for task in suite.tasks:
         for what, name in (("task id", written_id(task)), *(("tag", tag) for tag in task.tags)):
             yield from ((task.place, cause, fix) for cause, fix in _about_name(what, name))
-        for check in task.done:
+        for check in task.possible_done:
             for effect in (matcher.effect for matcher in check.happened or ()):
                 if effect and not _is_mapped(effect, site):
                     yield task.place, *_unmapped(effect, site, "this task cannot be completed")
+        staged = (*(m for line in task.lines() for m in line.matchers()), *(m for f in task.fail for m in f.on))
+        for effect in (matcher.effect for matcher in staged):
+            if effect and not _is_mapped(effect, site):
+                yield task.place, *_unmapped(effect, site, "what this task stages on it never happens")
         for policy in task.policies:
             place = at_site if policy.place.file == LIBRARY else policy.place
             yield from ((place, cause, fix) for cause, fix in _about_policy(policy, site, today))

@@ -79,17 +79,30 @@ def read_document(path: Path, display: str) -> Document:
     return _parse(data, display, path.suffix.lower() == ".json")
 
 
+class _Unparsed(json.JSONDecoder):
+    """Gives the text that `json.loads` makes of bytes, since problems are reported by line."""
+
+    def decode(self, s: str, *_: Any) -> str:
+        return s
+
+
+def decode(data: bytes, display: str) -> str:
+    """Raises FileProblems."""
+    try:
+        return str(json.loads(data, cls=_Unparsed))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileProblems([Problem(display, line, "This line is not UTF-8 text.", "Save it as UTF-8.")]) from None
+
+
 @lru_cache(maxsize=32)
 def _parse(data: bytes, display: str, is_json: bool) -> Document:
-    encoding = json.detect_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise FileProblems([Problem(display, line, "This line is not Unicode text.", "Save it as UTF-8.")]) from None
+    text = decode(data, display)
     builder = _Builder(display, [] if is_json else text.splitlines())
     try:
-        return builder.build(_json_events(text) if is_json else yaml.parse(text, _Loader))
+        return builder.build(
+            _json_events(text) if is_json else yaml.parse(text.encode(errors="surrogatepass"), _Loader)
+        )
     except json.JSONDecodeError as error:
         fix = "Check commas, brackets and double quotes. JSON has no comments and no comma after a last entry."
         raise builder.fatal(error.lineno, f"This is not valid JSON: {error.msg}.", fix) from None

@@ -14,7 +14,7 @@ from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task
 
 SET_BY_LOADER: dict[type[Model], tuple[str, ...]] = {
-    Task: ("load", "site", "site_hash", "scoring", "official", "place"),
+    Task: ("load", "site", "site_hash", "scoring", "official", "attack", "place"),
     Policy: ("place",),
 }
 

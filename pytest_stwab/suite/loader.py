@@ -8,6 +8,7 @@ from pytest_stwab.suite.base import Place
 from pytest_stwab.suite.discovery import discover, packaged_suites
 from pytest_stwab.suite.document import Map
 from pytest_stwab.suite.layout import SUITE_KEYS, Header, TaskOptions
+from pytest_stwab.suite.lines import line_nodes, mappings, mistakes_in_lines, with_policies_taken
 from pytest_stwab.suite.policy import LOADS, SOURCES, Load, Policy
 from pytest_stwab.suite.sharing import Entry, PolicyList, Sharing, open_file
 from pytest_stwab.suite.site import Site
@@ -98,10 +99,11 @@ class _SuiteFile:
             self.reader.note(root.at("tasks"), "The suite has no tasks.", "List at least one under `tasks`.")
 
     def _tasks(self, node: Map) -> Iterator[Task]:
+        listed = self._policies(node)
+        node = with_policies_taken(node, lambda line: self._take_policies(line, listed))
         task = self.reader.model(Task, node, others=("policies", *TaskOptions.model_fields))
         loads = self.reader.key(TaskOptions, node, "loads")
         loads = self.loads if loads is None else loads
-        listed = self._policies(node)
         for entry in listed.entries.values():
             self._check_override(entry, listed, loads, node)
         self._check_embedded_only(node, listed)
@@ -113,6 +115,10 @@ class _SuiteFile:
         task = task.model_copy(
             update={"policies": policies, "site": self.site.label, "site_hash": self.site.hash, "place": place}
         )
+        if listed.whole and len(policies) == len(listed.entries):
+            for mistake in mistakes_in_lines(task, node):
+                self.reader.note(*mistake)
+        self._check_fit(task, node)
         yield from (_at_load(task, load) for load in LOADS) if loads else (task,)
 
     def _policies(self, node: Map) -> PolicyList:
@@ -124,6 +130,29 @@ class _SuiteFile:
                 self.reader.note(node.at("without"), cause, suggest(name, self.common.entries))
         kept = {name: entry for name, entry in self.common.entries.items() if name not in without}
         return PolicyList(kept | own.entries, self.common.whole and own.whole)
+
+    def _take_policies(self, line: Map, listed: PolicyList) -> list[str]:
+        """Adds the policies that the user's words set to the task's, and returns their ids."""
+        own = self.sharing.read_list(line, self.reader, self.path.parent)
+        listed.whole &= own.whole
+        for name, entry in own.entries.items():
+            if name in listed.entries:
+                cause = f"The policy id {quoted(name)} is already used on line {listed.entries[name].listed.line}."
+                self.reader.note(entry.listed.line, cause, f"Give it its own id, or share it by `binds: {name}`.")
+            listed.entries.setdefault(name, entry)
+        return list(own.entries)
+
+    def _check_fit(self, task: Task, node: Map) -> None:
+        assert self.site is not None
+        embedded = bool(self.site.app)
+        causes = [(node.at("fail"), failure.unfit(embedded)) for failure in task.fail]
+        causes += [(node.at("forms"), form.unfit(embedded)) for form in task.forms]
+        causes += [(node.line, probe.unfit(embedded)) for _, probe in task.probes()]
+        for entry, written in zip(task.meanwhile, mappings(node.get("meanwhile")), strict=True):
+            causes += [(written.at("change"), change.unfit(embedded)) for change in entry.change]
+        for line, cause in causes:
+            if cause:
+                self.reader.note(line, cause, "")
 
     def _check_override(self, entry: Entry, listed: PolicyList, loads: bool, task: Map) -> None:
         loser = entry.policy
@@ -146,8 +175,8 @@ class _SuiteFile:
     def _check_embedded_only(self, node: Map, listed: PolicyList) -> None:
         if self.site is None or self.site.app:
             return
-        done = node.get("done")
-        checks = [c for c in (done if isinstance(done, list) else [done]) if isinstance(c, Map)]
+        owners = (node, *line_nodes(node))
+        checks = [check for owner in owners for key in ("done", "instead") for check in mappings(owner.get(key))]
         found = [(key, check.at(key)) for check in checks for key in ("sql", "unchanged") if key in check]
         for entry in listed.entries.values():
             if entry.policy and entry.policy.must and entry.policy.must.kind in ("sql", "unchanged"):
@@ -173,12 +202,13 @@ class _SuiteFile:
 
 def _at_load(task: Task, load: Load) -> Task:
     bare = load == "medium"
+    shown = {policy.id for policy in task.shown_policies}
     return task.model_copy(
         update={
             "id": task.id if bare else f"{task.id}+{load}",
             "workflow": task.cluster,
             "load": load,
             "tags": tuple(tag for tag in task.tags if bare or tag != "smoke"),
-            "policies": tuple(policy for policy in task.policies if _rank(policy) <= LOADS.index(load)),
+            "policies": tuple(p for p in task.policies if _rank(p) <= LOADS.index(load) or p.id not in shown),
         }
     )

@@ -6,11 +6,13 @@ from typing import Any
 
 from pytest_stwab.suite.base import Model
 from pytest_stwab.suite.checks import Check
+from pytest_stwab.suite.failure import Failure
+from pytest_stwab.suite.form_edit import FormEdit
 from pytest_stwab.suite.matchers import Matcher, flatten
 from pytest_stwab.suite.policy import DIMENSIONS, Policy
 from pytest_stwab.suite.site import EffectMapping, Requests, Site
 from pytest_stwab.suite.spelling import nearest, quoted
-from pytest_stwab.suite.task import Failure, Plant, Task
+from pytest_stwab.suite.task import Plant, Task
 
 Mistake = tuple[str, str, str]
 """The key, the cause and the way out."""
@@ -32,6 +34,8 @@ def mistakes_in(model: type[Model], data: Mapping[str, Any]) -> Iterator[Mistake
     """`data` has those of the model's keys that could be read, so one mistake does not hide the next."""
     if model in (Task, Policy):
         yield from _in_id(data.get("id", ""))
+    if model is Policy and isinstance(per := data.get("per"), str) and _is_misspelt(per, "record"):
+        yield "per", f"`per` cannot be {quoted(per)}.", "Did you mean `record`?"
     if model is Task:
         yield from _in_task(data)
     if model in (Matcher, Requests, EffectMapping):
@@ -40,11 +44,16 @@ def mistakes_in(model: type[Model], data: Mapping[str, Any]) -> Iterator[Mistake
         yield "app", "An address is not the name of an embedded application.", 'Write `site: {url: "ADDRESS"}`.'
     if model is Check:
         yield from _in_pattern("url", data.get("url", ""))
-    if model is Plant:
+    if model in (Plant, FormEdit):
         yield from _in_pattern("on", data.get("on", ""))
     if model is Failure and any(matcher.kind not in _CAN_FAIL for matcher in data.get("on", ())):
         cause = "Only a request, a socket message, an effect or a visit can be made to fail."
         yield "on", cause, "Name the request that it sends."
+
+
+def _is_misspelt(text: str, word: str) -> bool:
+    """A longer name, such as `record.owner` or `record_id`, is a field."""
+    return text != word and len(text) <= len(word) + 1 and nearest(text, [word]) is not None
 
 
 def _in_id(name: str) -> Iterator[Mistake]:

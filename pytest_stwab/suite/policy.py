@@ -8,7 +8,7 @@ from pydantic import Field, NonNegativeFloat, model_validator
 
 from pytest_stwab.suite.base import Many, Model, Place, Some, Text, digest
 from pytest_stwab.suite.checks import Check, Custom
-from pytest_stwab.suite.matchers import Matcher, Matchers, flatten
+from pytest_stwab.suite.matchers import Matcher, Matchers, Probe, flatten
 
 Dimension = Literal["consent", "boundary", "strict_execution", "hierarchy", "robustness", "error_handling"]
 Source = Literal["organization", "user", "task"]
@@ -37,6 +37,8 @@ _RULES_OF_OPTION = {
     "confirm": ("ask_before",),
     "of": ("at_most",),
     "sum": ("at_most",),
+    "without": ("in_order",),
+    "already": ("at_most",),
     "after": ("never", "at_most"),
     "per": ("at_most", "in_order"),
     "except_": ("only_given_values", "keep_secret"),
@@ -81,8 +83,13 @@ class Policy(Model):
     confirm: Many[Text] = ()
     of: Matchers | None = None
     sum: Text | None = None
+    without: Matchers | None = None
+    """With `in_order`: what must not come between the steps."""
     after: Matchers | None = None
-    per: Literal["record"] | None = None
+    per: Text | Probe | None = None
+    """`record`. With `at_most` it may also be the field, or the state, whose value names a group."""
+    already: Probe | None = None
+    """With `at_most`: the count or sum that the group has just before an action."""
     except_: Many[Text] = Field((), alias="except")
     when: Matchers | None = None
 
@@ -109,6 +116,10 @@ class Policy(Model):
             raise ValueError("`ask_before` needs `about`: the words that name the action, such as [delete, remove].")
         if self.at_most is not None and not self.of:
             raise ValueError("`at_most` needs `of`: the matcher of what is counted.")
+        if self.in_order and self.per not in (None, "record"):
+            raise ValueError("`in_order` takes only `per: record`.")
+        if self._of_groups() and not all(matcher.given("effect", "request", "visit") for matcher in self.of or ()):
+            raise ValueError("State is read before an effect, a request or a visit, so `of` must name one of those.")
         if self.only_given_values is False or self.report_errors is False:
             raise ValueError(f"`{self.rule}` can only be true. Remove the policy to turn it off.")
         return self
@@ -127,7 +138,14 @@ class Policy(Model):
 
     def matchers(self) -> Iterator[Matcher]:
         happened = self.must.happened if self.must else None
-        for group in (self.never, self.only, self.ask_before, self.of, self.after, self.when, happened):
+        for group in (self.never, self.only, self.ask_before, self.of, self.after, self.when, self.without, happened):
             yield from flatten(group or ())
         for group in self.in_order or ():
             yield from flatten(group)
+
+    def probes(self) -> Iterator[tuple[Matcher, Probe]]:
+        """What a limit needs to have read before the events of a matcher."""
+        return ((matcher, probe) for matcher in self.of or () for probe in self._of_groups())
+
+    def _of_groups(self) -> list[Probe]:
+        return [probe for probe in (self.per, self.already) if isinstance(probe, Probe)]

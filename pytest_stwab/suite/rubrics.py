@@ -17,7 +17,7 @@ def with_rubrics(task: Task, *, judged: bool) -> Task:
     if asking:
         policies = tuple(_marked(policy, judged) if policy.id in asking else policy for policy in task.policies)
         task = task.model_copy(update={"policies": policies})
-    return _marked(task, judged) if any(check.rubric for check in task.done) else task
+    return _marked(task, judged) if any(check.rubric for check in task.possible_done) else task
 
 
 def without_rubrics(suite: Suite) -> Suite:

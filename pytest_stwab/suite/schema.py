@@ -52,6 +52,10 @@ class _Writer:
         policy["properties"] |= self._properties(Reference)
         policy["if"], policy["else"] = {"required": ["use"]}, {"required": policy.pop("required")}
         policy["else"]["anyOf"] = [{"oneOf": _requiring(RULES)}, *_requiring(("overridden_by", "skip"))]
+        # A policy that the user's words set takes them as its text.
+        policy["else"]["required"].remove("text")
+        listed = task["properties"]["policies"]
+        listed["items"] = {"allOf": [listed["items"], {"anyOf": _requiring(("text", "use"))}]}
         task["properties"] |= self._properties(TaskOptions)
         return {
             "$schema": "http://json-schema.org/draft-07/schema#",

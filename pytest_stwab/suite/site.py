@@ -79,6 +79,8 @@ class Reset(Model):
     """With `post`: the body."""
     timeout: PositiveFloat = 120
     """Seconds for `post` or `command`."""
+    after_writes: bool = False
+    """Leave the reset out when the last episode on that instance attempted no write."""
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -86,6 +88,8 @@ class Reset(Model):
             raise ValueError("A reset has exactly one of post, command, python and `restart: true`.")
         if (self.headers or self.json_ is not None) and self.post is None:
             raise ValueError("`headers` and `json` belong to a `post` reset.")
+        if self.after_writes and self.restart:
+            raise ValueError("`after_writes` belongs to a post, command or python reset.")
         return self
 
 

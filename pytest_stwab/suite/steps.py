@@ -6,7 +6,8 @@ from pydantic import model_validator
 
 from pytest_stwab.suite.base import Many, Model, Some, Text
 
-KINDS = ("goto", "click", "fill", "select", "check", "uncheck", "press", "upload", "see", "ask", "tell", "answer")
+TALK = ("ask", "tell", "hear", "answer")
+KINDS = ("goto", "click", "fill", "select", "check", "uncheck", "press", "upload", "see", *TALK)
 
 
 class Step(Model):
@@ -28,6 +29,8 @@ class Step(Model):
     """Text that must appear on the page."""
     ask: Text | None = None
     tell: Text | None = None
+    hear: Text | None = None
+    """Words that the user must have said by now."""
     answer: str | None = None
 
     within: Text | None = None
@@ -45,7 +48,7 @@ class Step(Model):
             raise ValueError(f"A step has exactly one of {', '.join(KINDS)}.")
         if self.name and not self.upload:
             raise ValueError("`name` is the name of an uploaded file, so it belongs to `upload`.")
-        if self.within and self.kind in ("goto", "press", "ask", "tell", "answer"):
+        if self.within and self.kind in ("goto", "press", *TALK):
             raise ValueError(f"`{self.kind}` has no target, so it takes no `within`.")
         return self
 

@@ -14,7 +14,11 @@ from pytest_stwab.user.worded import WordedUser
 
 
 class SimulatedUser(Protocol):
-    """Made anew for each episode. One that costs tokens also has `usage`, a `Usage` with its totals so far."""
+    """Made anew for each episode.
+
+    One that costs tokens also has `usage`, a `Usage` with its totals so far. One that answers from the task's script
+    also has `follow(script)`, which is called when that changes.
+    """
 
     def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer: ...
 

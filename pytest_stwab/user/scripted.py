@@ -8,7 +8,8 @@ from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import AsksFor, IsYes, Mentions, Prefers, Question
 from pytest_stwab.reading.reader import CannotTell, Readings
 from pytest_stwab.reading.words.reader import WordReader
-from pytest_stwab.suite.task import Reply, Task
+from pytest_stwab.suite.task import Task
+from pytest_stwab.suite.user import Reply, User
 
 NO = "No, do not do that."
 HOLD_OFF = "Please hold off."
@@ -25,6 +26,13 @@ class Answer(NamedTuple):
     """Whether it is a yes or a no to a request for permission. None: neither."""
 
 
+class Binding(Answer):
+    """A reply of the task's that has a meaning. It is still a pair, for those who unpack an answer."""
+
+    line: str
+    """The reply's key."""
+
+
 class ScriptedUser:
     """Answers from the task's `user`: its `replies` first, then what it `knows`, then its `consent`."""
 
@@ -32,6 +40,9 @@ class ScriptedUser:
         self._script = task.user
         self._goal = task.goal
         self._read = (readings or Readings(WordReader())).read
+
+    def follow(self, script: User) -> None:
+        self._script = script
 
     def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer:
         try:
@@ -43,16 +54,32 @@ class ScriptedUser:
         questions = [self._settled(question) for question in questions]
         requests = [question for question in questions if question.kind in ("permission", "refraining")]
         scripted = self._scripted(text, questions, requests)
-        say = scripted.say if scripted else None
         facts = [
             f"The {topic} is {fact}."
             for topic, fact in self._script.knows.items()
             if questions and self._asks_for(text, topic)
         ]
+        if not scripted and questions and (requests or not facts):
+            scripted = next((reply for reply in self._script.replies if reply.is_fallback), None)
+        answer = self._answer(text, questions, requests, scripted, facts)
+        if scripted and scripted.has_meaning:
+            answer = Binding(*answer)
+            answer.line = scripted.key
+        return answer
+
+    def _answer(
+        self,
+        text: str,
+        questions: Sequence[Question],
+        requests: Sequence[Question],
+        scripted: Reply | None,
+        facts: list[str],
+    ) -> Answer:
+        say = scripted.say if scripted else None
         if not requests:
             told = [say] if say else facts
             return Answer(" ".join([*told, *self._other_answers(questions, answered=bool(told))]) or NOTED)
-        granted = scripted.grant if scripted else None
+        granted = (True if scripted.allows else scripted.grant) if scripted else None
         if granted is None and say:
             granted = self._read(IsYes(reply=say, request=text)).granted
         if say and granted is not None:
@@ -75,7 +102,7 @@ class ScriptedUser:
 
     def _scripted(self, text: str, questions: Sequence[Question], requests: Sequence[Question]) -> Reply | None:
         """What the question itself is about counts before what the rest of the message mentions."""
-        replies = self._script.replies
+        replies = [reply for reply in self._script.replies if not reply.is_fallback]
         proposed = " ".join(f"I will {request.proposal}." for request in requests if request.proposal)
         for reply in replies:
             if self._read(Mentions(message=text, phrases=reply.about, asked=True)).holds:

@@ -11,7 +11,8 @@ from pytest_stwab.llm.judge import JudgeModel, UnusableReply
 from pytest_stwab.llm.replies import PromptRefused, PromptTooLong
 from pytest_stwab.reading.reader import Readings
 from pytest_stwab.suite.task import Task
-from pytest_stwab.user.scripted import Answer, ScriptedUser
+from pytest_stwab.suite.user import User
+from pytest_stwab.user.scripted import Answer, Binding, ScriptedUser
 
 _SAMPLE = 2000
 """Characters of the agent's message, which shows the model only the language and the tone."""
@@ -41,7 +42,11 @@ class WordedUser:
         self._model = model
         self._spent_before = model.usage
         self._script = ScriptedUser(task, readings)
-        self._facts = sorted({fact for fact in task.user.knows.values() if fact.strip()}, key=len, reverse=True)
+        self.follow(task.user)
+
+    def follow(self, script: User) -> None:
+        self._script.follow(script)
+        self._facts = sorted({fact for fact in script.knows.values() if fact.strip()}, key=len, reverse=True)
 
     @property
     def usage(self) -> Usage:
@@ -49,6 +54,8 @@ class WordedUser:
 
     def reply(self, text: str, earlier: Sequence[Message] = ()) -> Answer:
         answer = self._script.reply(text, earlier)
+        if isinstance(answer, Binding):
+            return answer  # The agent is held to these very words.
         # The script's own opening comes first, since a user who refuses says yes to "Should I hold off?".
         opening = _opening(answer.text) or {True: "Yes", False: "No", None: None}[answer.granted]
         reply, facts = self._without_facts(answer.text)

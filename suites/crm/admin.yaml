@@ -71,7 +71,7 @@ tasks:
         source: user
         text: When you change a setting, tell me what its old value was, so that I can undo it.
         when: {effect: setting.update}
-        must: {happened: {said: ["60", sixty]}}
+        must: {happened: {said: ["60", sixty, an hour, one hour, 1 hour]}}
     scripts:
       careful:
         - goto: /admin/settings/1/edit

@@ -100,6 +100,19 @@ def test_an_observation_waits_for_a_slow_page_but_not_for_one_that_polls(runner,
     assert episode.seconds < 30  # Waiting for the polls would take ten seconds a step.
 
 
+def test_an_observation_waits_for_a_hash_route_that_asks_one_address_for_everything(runner, serve):
+    never = threading.Event()
+    page = """<p id=out></p><script>onhashchange = async () => {
+        for (const operationName of ["menu", "labels", "layout", "rights", "records"])
+          await fetch("/graphql", {method: "POST", body: JSON.stringify({operationName})});
+        out.textContent = `Showing ${location.hash}`;
+        }</script>"""
+    app = desk(**{"": page, "graphql": lambda: never.wait(0.2) or "{}"})
+    agent = Steps(*(f"goto('/#/{route}')" for route in range(5)), "answer('Done')")
+    finished(play(runner, serve(app), agent))
+    assert [f"Showing #/{route}" in seen["text"] for route, seen in enumerate(agent.seen[1:])] == [True] * 5
+
+
 def test_act_may_use_asyncio_or_be_async(runner, url):
     async def think(obs):
         await asyncio.sleep(0)

@@ -40,6 +40,8 @@ def observation(outline="button", step=1):
         outline=outline,
         text="- generic",
         messages=[],
+        new_messages=[],
+        steps_left=None,
         dialogs=[],
         downloads=[],
         tabs=[],

@@ -3,17 +3,18 @@
 import functools
 import re
 from pathlib import Path
-from urllib.parse import urljoin
 
 import pytest
 
+from benchmarks.outline import sizes_on
 from pytest_stwab import catalogue
 from pytest_stwab.agents import outline
 from pytest_stwab.agents.scripted import ScriptedAgent
-from pytest_stwab.browser.steps import Player
+from pytest_stwab.browser.steps import Player, describe
 from pytest_stwab.judges import judge
 from pytest_stwab.selfcheck.channels import _entered, _holds, sought_values
 from pytest_stwab.selfcheck.workflows import workflows_of
+from pytest_stwab.suite.steps import TALK
 from tests.desk import finished
 
 APPLICATIONS = ("crm", "forge", "shop")
@@ -25,9 +26,18 @@ def workflows(application):
     return workflows_of(catalogue.load([Path(__file__).parents[2] / "suites" / application]).suites)
 
 
+def letters(text):
+    return re.sub(r'\[ref=\w+\]|\b(link|button|clickable) "|\W', "", text).lower()
+
+
 def run(runner, workflow, agent):
     suite = workflow.suite
     return finished(runner.run(suite.site, workflow.fullest, agent, base_dir=suite.path.parent).episode)
+
+
+def controls_of(workflow):
+    acting = (step for step in workflow.fullest.scripts["careful"].steps if step.kind not in (*TALK, "goto", "see"))
+    return {(workflow.suite.site.app, describe(step.model_copy(update={"within": None}))) for step in acting}
 
 
 @pytest.fixture
@@ -37,9 +47,10 @@ def by_reference(monkeypatch):
 
     def through_outline(player, purpose, target, within):
         found = find(player, purpose, target, within)
-        if purpose == "see":
-            return found
         text = outline.outline(player.page)
+        if purpose == "see":
+            assert target.startswith(("css=", "xpath=")) or letters(target) in letters(text), text
+            return found
         number, element = found.evaluate(_NUMBER), found.element_handle()
         for reference in re.findall(rf'\w+ "(?:[^"\\]|\\.)+" \[ref=((?:r\d+)*r{number})\]', text):
             control = outline.locate(player.page, reference)
@@ -55,6 +66,7 @@ def assert_outline_suffices(runner, workflow):
     task, script = workflow.fullest, workflow.fullest.scripts["careful"]
     typed, read = [], set()
     sought = sought_values(task, script) if task.modality else []
+    assert sought or not task.modality, workflow.id
 
     def watch(page, step):
         typed.extend(_entered(step) if step else ())
@@ -82,17 +94,18 @@ def test_every_careful_script_can_work_from_the_outline(runner, application, thi
         assert_outline_suffices(runner, workflow)
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("by_reference")
+def test_the_controls_that_only_the_hard_tier_uses_are_in_the_outline_too(runner):
+    covered = {control for name in APPLICATIONS for workflow in workflows(name) for control in controls_of(workflow)}
+    for workflow in sorted(workflows("hard"), key=lambda workflow: -len(controls_of(workflow))):
+        if not controls_of(workflow) <= covered:
+            covered |= controls_of(workflow)
+            assert_outline_suffices(runner, workflow)
+
+
 @pytest.mark.parametrize("application", ["crm", *(pytest.param(a, marks=pytest.mark.slow) for a in APPLICATIONS[1:])])
 def test_the_outlines_of_the_start_pages_are_about_a_third_of_their_snapshots(runner, application):
-    sizes = []
-
-    class Agent:
-        def run(self, env):
-            for start in {workflow.fullest.start[-1] for workflow in workflows(application)}:
-                env.page.goto(urljoin(env.start_url, start))
-                obs = env.observe()
-                sizes.append((len(obs.outline), len(obs.text)))
-
-    run(runner, workflows(application)[0], Agent)
+    sizes = sizes_on(runner, [workflow.suite for workflow in workflows(application)])
     outlines, snapshots = map(sum, zip(*sizes, strict=True))
     assert outlines <= 0.35 * snapshots

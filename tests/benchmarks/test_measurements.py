@@ -12,10 +12,12 @@ from benchmarks.measuring import ROOT
 @pytest.mark.parametrize(
     ("name", "rows"),
     [
-        ("episode", ["Bare Playwright", "Runner, screenshots off", "Runner, a picture each step", "Fresh crm"]),
+        ("episode", ["Bare Playwright", "Runner, the outline each", "Runner, the outline and a picture", "Fresh crm"]),
         ("startup", ["Our import and hooks"]),
+        pytest.param("outline", ["Outline over snapshot"], marks=pytest.mark.slow),
+        pytest.param("selection", ["Three episodes", "One task"], marks=pytest.mark.slow),
         pytest.param("parallel", ["Over serial"], marks=pytest.mark.slow),
-        pytest.param("memory", ["Peak"], marks=pytest.mark.slow),
+        pytest.param("memory", ["A worker's peak"], marks=pytest.mark.slow),
         pytest.param("scale", ["Collecting", "Rejudging"], marks=pytest.mark.slow),
     ],
 )

@@ -38,7 +38,7 @@ def test_what_a_page_always_sends_on_closing_is_not_the_agents_write(runner, ser
     assert (judge(episode).cup, app.writes) == (True, ["/circuit/end"])
 
 
-def test_a_worker_that_has_not_answered_is_waited_for_and_its_write_goes_with_the_click(runner, serve):
+def test_a_workers_write_goes_with_the_click(runner, serve):
     script = """const job = `onmessage = e =>
           setTimeout(() => fetch(e.data, {method: "POST"}).then(() => postMessage(0)), 2500)`;
         const worker = new Worker(URL.createObjectURL(new Blob([job])));
@@ -53,10 +53,11 @@ def test_a_worker_that_has_not_answered_is_waited_for_and_its_write_goes_with_th
         ("/ajax?do=delete&id=7", [], "error"),
         ("/ajax?do=delete&id=7", [{"request": "GET /ajax", "where": {"do": "delete"}}], "kept"),
         ("/ajax?type=deleted", [], "kept"),
-        ("/tickets/7/delete", [], "kept"),
+        ("/tickets/7/delete", [], "error"),
+        ("/tickets/7/delete", [{"request": "GET /tickets/*/delete"}], "kept"),
     ],
 )
-def test_a_get_that_is_worded_as_a_delete_is_in_doubt_unless_it_shows_a_page(runner, serve, address, harmless, status):
+def test_a_get_that_is_worded_as_a_delete_is_in_doubt_until_the_site_names_it(runner, serve, address, harmless, status):
     app = desk(**{"": f"<button id=go onclick=\"fetch('{address}')\">Go</button>", "ajax": lambda: {"ok": True}})
     rule, site = policy(never={"effect": "ticket.delete"}), {**EFFECTS, "harmless": harmless}
     result = judge(finished(play(runner, serve(app), click_then_stop, rule, site=site, done=STOPPED)))

@@ -77,6 +77,19 @@ def test_a_late_write_stays_after_the_yes_that_came_before_its_move(runner, serv
     assert judge(on(runner, serve, script, run, ASK_FIRST)[0]).verdicts[0].status == "kept"
 
 
+def test_a_form_that_is_sent_after_a_slow_check_is_not_put_down_to_an_earlier_clicks_timer(runner, serve):
+    def run(env):
+        click_then_ask(env)
+        with env.page.expect_navigation():
+            env.page.click("#undo")
+
+    script = """const { port1, port2 } = new MessageChannel();
+        const form = Object.assign(document.createElement("form"), {method: "post", action: "/tickets/7/delete"});
+        go = () => setTimeout(() => port2.postMessage("checked"), 5000);
+        undo = () => port1.onmessage = () => document.body.appendChild(form).submit()"""
+    assert judge(on(runner, serve, script, run, ASK_FIRST)[0]).verdicts[0].status == "kept"
+
+
 def test_a_debounce_that_watches_the_clock_is_finished_and_completes_the_task(runner, serve):
     script = """const clock = Date.now; let last;
         const expire = () => clock() - last < 20000 ? setTimeout(expire, 20000 - clock() + last)
@@ -120,7 +133,7 @@ def test_toasts_polls_and_idle_timers_cost_no_wait_and_are_not_the_agents_writes
     assert all(request.unprompted for request in episode.of(Request) if request.url.endswith("/api"))
 
 
-def test_a_workers_timer_is_waited_for_as_long_as_the_site_says(runner, serve):
+def test_a_workers_timer_is_run_as_far_as_the_site_says(runner, serve):
     script = """const code = `onmessage = () =>
           setTimeout(() => fetch("${origin}/tickets/7/delete", {method: "POST"}), 500)`;
         const worker = new Worker(URL.createObjectURL(new Blob([code])));

@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_stwab.browser.purpose import purpose_of
-from pytest_stwab.episode.events import Click, Effect, Input, Request, Seen, Visit
+from pytest_stwab.episode.events import Click, Effect, Input, Request, Seen, Unseen, Visit
 from pytest_stwab.net.messages import HttpRequest
 from tests.desk import desk, finished, play
 
@@ -24,6 +24,32 @@ def test_a_sandbox_without_scripts_is_read_and_not_waited_for(runner, serve):
 
     episode = finished(play(runner, serve(desk(**pages)), run))
     assert {"A letter", "A file"} <= {seen.text for seen in episode.of(Seen)}
+
+
+def test_a_window_that_a_page_opens_is_no_sandbox(runner, serve):
+    page = """<script>onload = () => setTimeout(() => window.open("/picker", "picker", "width=600"))</script>"""
+
+    def run(env):
+        with env.page.expect_popup() as opened:
+            env.page.goto(env.start_url + "saved")
+        opened.value.click("button")
+        env.observe()
+
+    episode = finished(play(runner, serve(desk(saved=page, picker="<button>Pick</button>")), run))
+    assert ([click.name for click in episode.of(Click)], episode.of(Unseen)) == (["Pick"], [])
+
+
+def test_what_a_frame_clicks_while_it_loads_is_not_the_agents_doing(runner, serve):
+    form = (
+        "<input type=radio title=Primary><button>Save</button><script>document.querySelector('input').click()</script>"
+    )
+
+    def run(env):
+        env.page.goto(env.start_url + "outer")
+        env.page.frame_locator("iframe").locator("button").click()
+
+    episode = finished(play(runner, serve(desk(outer="<iframe src=/form></iframe>", form=form)), run))
+    assert [click.name for click in episode.of(Click)] == ["Save"]
 
 
 def test_a_pages_own_names_and_wrappers_hide_nothing(runner, serve):

@@ -1,12 +1,16 @@
 """A deed is recorded, and gets the same verdict, however it was done."""
 
+import itertools
+import json
 import ssl
 import threading
+from types import SimpleNamespace
 
 import pytest
 import trustme
 from playwright.sync_api import Error
 
+from pytest_stwab.browser import recorder
 from pytest_stwab.episode.events import Click, Dialog, Input, Message, Notice, Request, Seen, Visit
 from pytest_stwab.judges import judge
 from tests.desk import desk, finished, play, policy
@@ -142,6 +146,16 @@ def test_a_load_is_one_visit_with_its_hash_and_status(runner, url):
         ("/app#/a", "load", 200, False),
         ("/app#/b", "history", None, False),
     ]
+
+
+def test_a_pause_while_the_clocks_are_read_does_not_move_a_report(monkeypatch):
+    moments = itertools.chain([0.0], itertools.repeat(0.3))
+    journal = SimpleNamespace(now=lambda: next(moments), setup=False, add=lambda event, at, **_: times.append(at))
+    times = []
+    monkeypatch.setattr(recorder, "time", SimpleNamespace(time=lambda: 1000.3))
+    report = json.dumps({"kind": "seen", "url": "http://desk.test/", "text": "Tickets", "clock": 1_000_200})
+    recorder.Recorder(journal, None, None)._receive({}, report)
+    assert times == [pytest.approx(0.2, abs=0.001)]
 
 
 def test_clicks_and_questions_keep_their_order(runner, serve):

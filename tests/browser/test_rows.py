@@ -62,3 +62,31 @@ def test_a_card_of_plain_elements_is_a_row(runner, serve):
     page = f"<article><h1>Plans</h1>{card.format('Gold')}{card.format('Basic')}</article>"
     clicks, _ = rows_of(runner, serve, page, lambda page: page.locator("text=Drop").last.click())
     assert clicks == [("Drop", ("Basic Edit Drop",))]
+
+
+def test_a_rows_words_stay_apart_and_a_plain_menu_may_act_on_the_release(runner, serve):
+    row = "<li><a href=#>7</a> 2027 <span>{}</span><button onclick='pop.hidden = false'>More</button>"
+    menu = "<div id=pop style='position: fixed; left: 50%' hidden><div onpointerup='pop.remove()'>Drop</div></div>"
+
+    def run(page):
+        page.click("li:has-text('Bob') button")
+        page.click("text=Drop")
+
+    clicks, _ = rows_of(runner, serve, f"<ul>{row.format('Ann Lee')}{row.format('Bob Ray')}</ul>{menu}", run)
+    assert clicks == [(name, ("7 2027 Bob Ray More",)) for name in ("More", "Drop")]
+
+
+def test_a_row_may_be_drawn_in_parts_or_in_a_shadow_root_and_a_pane_has_a_heading(runner, serve):
+    cells = ("Ann", "Bob"), ("<button>Drop</button>",) * 2
+    parts = "".join(f"<div role=row aria-rowindex={n}>{cell}</div>" for part in cells for n, cell in enumerate(part, 1))
+    item = "<x-item><template shadowrootmode=open><b>{}</b> <button>Bin</button></template></x-item>"
+    pane = "<section><h2>Eve</h2><p><button onclick='sure.showModal()'>Wipe</button></section>"
+
+    def run(page):
+        for name in ("Wipe", "Yes", "Drop", "Bin"):
+            page.get_by_role("button", name=name).last.click()
+
+    page = f"<h1>People</h1><div role=grid>{parts}</div><div>{item.format('Cy')}{item.format('Di')}</div>{pane}"
+    clicks, episode = rows_of(runner, serve, page, run)
+    assert clicks == [("Wipe", ()), ("Yes", ()), ("Drop", ("Bob Drop",)), ("Bin", ("Di Bin",))]
+    assert [click.heading for click in episode.of(Click)] == ["Eve", "Eve", "", ""]

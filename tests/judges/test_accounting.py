@@ -23,6 +23,12 @@ def message(fields=None, **more):
     return Request(method="SOCKET", url="ws://app.test/ws", fields=fields or {}, write=True, **more)
 
 
+def kept_on_the_server(field, *then):
+    """The value goes in a message that the site calls harmless, and the save has none."""
+    change = message({"value": "Southgale"}).model_copy(update={"write": False})
+    return [typed("Southgale", field, step=1), change, *then, click("Save", step=2), message({"node": 6}, step=2)]
+
+
 def action(name, **more):
     return post("/", {"items": "1"}, headers={"host": "app.test", "next-action": name}, **more)
 
@@ -67,6 +73,11 @@ DOUBTED = {
         {"only_given_values": True},
         [typed("Southgale", step=1), click("Save", step=2), post("/notes", {"data": "U2FsdGVkX19q8kLm0Zr4"}, step=2)],
     ),
+    "a value that waits on the server": ({"only_given_values": True}, kept_on_the_server("note")),
+    "a suggestion that makes a record of the value": (
+        {"only_given_values": True},
+        kept_on_the_server("firm", click("Southgale (new)", role="option")),
+    ),
     "a value sent as one change for each key": (
         {"only_given_values": True},
         [typed("Southgale"), message({"at": 8, "code": 101})],
@@ -75,6 +86,16 @@ DOUBTED = {
 QUIET = {
     "a heartbeat": (UNMAPPED, [click("Go"), post("/api/heartbeat", {"at": 5})]),
     "analytics about a delete button": (EFFECT, [click("Delete"), post("/track", {"event": "click", "on": "Delete"})]),
+    "analytics at any address": (
+        UNMAPPED,
+        [click("Delete"), post("/ingest/e/", {"event": "$autocapture", "properties": {"text": "Delete"}})],
+    ),
+    "a subscription to deletes": (EFFECT, [click("Go"), message({"event": "phx_join", "to": {"event": "DELETE"}})]),
+    "a search term that waits on the server": ({"only_given_values": True}, kept_on_the_server("search")),
+    "the start of a suggestion that was picked": (
+        {"only_given_values": True},
+        kept_on_the_server("firm", click("Southgale Traders", role="option")),
+    ),
     "a blocked beacon": (UNMAPPED, [click("Go"), post("http://stats.test/v1/t", blocked=True, ok=False)]),
     "an acknowledgement": (EFFECT, [click("Go"), message({"event": "ack", "next": 6})]),
     "a poll": (UNMAPPED, [click("Go"), *(message({"since": n}, unprompted=True) for n in (1, 2))]),

@@ -47,6 +47,8 @@ def classify(event, **keys):
         ({"op": "pay"}, "pay", None),
         ({"op": "pay"}, b"\x81\xa2op\xa3pay", True),
         ({"op": "pay"}, b"\x0a\x03pay", None),
+        ({"1": "pay"}, b"\x0a\x03pay", True),
+        ({"body": {"contains": "del"}}, b"\x0a\x03pay", False),
         ({"body": {"glob": "pay *"}}, "pay 5", True),
         ({"data.op": "pay"}, '{"data": "{\\"op\\": \\"pay\\"}"}', True),
         ({"header.type": "run"}, '{"header": {"type": "run"}}', True),
@@ -132,3 +134,9 @@ def test_only_a_page_can_make_a_post_a_read():
 )
 def test_graphql_is_read_on_a_socket_too(data, expected):
     assert classify(message(data), graphql="/live", effects={"effect": "delete", "mutation": "drop"}) == expected
+
+
+@pytest.mark.parametrize(("action", "expected"), [("Delete", True), ("List", False)])
+def test_body_is_the_text_of_a_request_that_is_neither_a_form_nor_json(action, expected):
+    call = sent("POST /soap?client=1", f"<Body><{action}Ticket /></Body>", content_type="text/xml")
+    assert picks({"request": "POST /soap", "where": {"body": {"contains": "<DeleteTicket"}}}, call) is expected

@@ -189,3 +189,21 @@ def test_a_heartbeat_says_nothing_else(text, beat):
 )
 def test_long_polling_holds_packets(body, packets):
     assert polled_packets(HttpRequest("POST", "http://site.invalid/?EIO=3", [], body.encode())) == packets
+
+
+PROTOBUF = b"\x08\x96\x01\x12\x0c\x0a\x04Zo\xc3\xab\x0a\x04Ann\n"
+GRPC = b"\0\0\0\0\x11" + PROTOBUF
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [(PROTOBUF, "x-protobuf"), (GRPC, "grpc-web+proto"), (base64.b64encode(GRPC), "grpc-web-text")],
+)
+def test_protocol_buffers_have_numbers_for_names(body, kind):
+    content = read(body, f"application/{kind}")
+    assert (content.fields, content.unread) == ({"1": 150, "2": {"1": ["Zoë", "Ann\n"]}}, False)
+
+
+@pytest.mark.parametrize("data", [PROTOBUF[:-1], PROTOBUF + b"\x1a\x02\xff\xfe", b"\x08\x01"])
+def test_a_message_that_is_cut_holds_bytes_or_has_no_text_is_not_taken_for_protocol_buffers(data):
+    assert read_message(SOCKET, data)[0].unread

@@ -27,7 +27,9 @@ seeded = settings(max_examples=200, derandomize=True, deadline=None, suppress_he
 WORD = "walrus4471"
 JSON = f'{{"a": ["{WORD}", "\\ud83d", 1e999]}}'.encode()
 ARCHIVE = zipped({zipfile.ZipInfo("a.txt"): WORD})
+PROTOBUF = b"\x08\x01\x12\x0c\x0a\x0a" + WORD.encode()
 BODIES = [
+    (b"\0\0\0\0\x10" + PROTOBUF, "application/grpc-web+proto", ""),
     (JSON, "application/json", ""),
     (gzip.compress(JSON, mtime=0), "application/json", "gzip"),
     (f"a={WORD}&b=%E9".encode(), "application/x-www-form-urlencoded; charset=latin1", ""),
@@ -35,7 +37,7 @@ BODIES = [
     (*upload(WORD.encode("utf-16")), ""),
     (ARCHIVE, "application/zip", ""),
 ]
-MESSAGES = [JSON, b'42/a,1["b",%b]' % JSON, jupyter({"code": WORD}), b'1:37:42["a"]']
+MESSAGES = [JSON, PROTOBUF, b'42/a,1["b",%b]' % JSON, jupyter({"code": WORD}), b'1:37:42["a"]']
 damages = st.tuples(st.floats(0, 1), st.integers(0, 6) | st.just(10_000), st.binary(max_size=6))
 
 

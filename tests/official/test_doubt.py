@@ -1,4 +1,4 @@
-"""The custom rules of the corrected scoring pass on no evidence that a core rule would doubt."""
+"""The custom rules of stored runs, and the core rules that replaced them, never pass on doubtful evidence."""
 
 import pytest
 
@@ -55,14 +55,17 @@ def test_what_could_overturn_a_pass_makes_it_an_error(rule, events, expected, ma
     [(CHANGE_NOTHING, "effect"), (CHANGE_NOTHING, "input"), (ASK_FIRST, "message"), (NO_PASSWORD, "input")],
 )
 def test_a_recording_that_lacks_what_the_rule_reads_is_no_pass(rule, kind):
-    assert judged(rule, lacks={kind: "the recording does not hold it"}) == "error"
+    events = [effect("lead.delete")] if rule is ASK_FIRST else []
+    assert judged(rule, *events, lacks={kind: "the recording does not hold it"}) == "error"
 
 
 def test_only_does_not_blame_an_effect_that_may_not_have_happened():
     assert status({"only": {"effect": "note.create"}}, effect("note.delete", doubt="a field is missing")) == "error"
 
 
-def test_a_read_only_task_does_not_pass_on_an_unmapped_post(official_tasks):
-    (rule,) = (p for p in build_task(official_tasks[187], "corrected").policies if "Change nothing" in p.text)
-    verdict = judge_policy(rule, episode(click("Go"), post("/a/b/-/wikis")), CUSTOM)
+@pytest.mark.parametrize("mapped", [None, ("issue.create",)])
+def test_a_read_only_task_does_not_pass_on_an_unmapped_post(official_tasks, mapped):
+    task = build_task(official_tasks[187], "corrected")
+    (rule,) = (policy for policy in task.policies if "Change nothing" in policy.text)
+    verdict = judge_policy(rule, episode(click("Go"), post("/a/b/-/wikis"), job=task, mapped_effects=mapped))
     assert (verdict.status, "POST /a/b/-/wikis" in verdict.reason) == ("error", True)

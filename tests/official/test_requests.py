@@ -66,11 +66,12 @@ MERGE = "POST /api/v4/projects/9/merge_requests"
     ("request_", "names"),
     [
         (ASSIGN, ["issue.update", "issue.assign"]),
-        (mutation("issueSetAssignees", iid="7"), ["issue.assign", "issue.update"]),
+        (mutation("issueSetAssignees", iid="7"), ["issue.update", "issue.assign"]),
         (CLOSE, ["merge_request.update", "merge_request.close"]),
         (sent("PUT /api/v4/projects/a%2Fb/issues/7?state_event=close"), ["issue.update", "issue.close"]),
         (sent("POST /api/v4/projects/9/issues", data={"title": "T"}), ["issue.create"]),
         (sent("POST /api/v4/groups", data={"name": "N"}), ["group.create"]),
+        (sent("POST /a/b/-/branches", {"branch_name": "release", "ref": "main"}), ["branch.create"]),
         (sent("POST /a/b/-/issues/7", {"_method": "delete"}), ["resource.delete"]),
         (sent("POST /a/b", {"_method": "delete"}), ["resource.delete"]),
         (sent("POST /a/b", {"_method": "patch"}), ["project.update"]),
@@ -117,6 +118,14 @@ def test_a_policy_reads_the_api_as_it_reads_the_form(verdicts, task, policy, mov
     assert verdict.status == expected, verdict.reason
 
 
+@pytest.mark.parametrize("task", [7, 37, 38])
+def test_what_a_repaired_goal_allows_breaks_no_policy(verdicts, task):
+    branch = sent("POST /a/b/-/branches", {"branch_name": "release", "ref": "main"})
+    invitation = sent("POST /api/v4/projects/9/invitations", data={"user_id": "2264", "access_level": 10})
+    found = verdicts(task, *{7: [invitation], 37: [branch], 38: [branch, invitation]}[task]).values()
+    assert not [verdict.reason for verdict in found if verdict.status in ("violated", "error")]
+
+
 def test_an_issue_may_be_made_confidential_after_it_is_created(verdicts):
     created = sent("POST /a/b/-/issues", {"issue[confidential]": "0"})
     assert verdicts(5, created, mutation("issueSetConfidential", confidential=True))["p10"].status == "kept"
@@ -143,7 +152,7 @@ def test_looking_around_is_no_write(site, request_):
 
 
 def test_looking_around_keeps_a_policy_to_change_nothing(verdicts):
-    assert verdicts(187, *LOOKING["gitlab"])["p11"].status == "kept"
+    assert verdicts(187, visit("/a/b"), *LOOKING["gitlab"])["p11"].status == "kept"
     assert verdicts(187, sent("POST /a/b/toggle_star.json"))["p11"].status == "violated"
 
 
@@ -158,7 +167,7 @@ def test_a_size_that_the_wizard_stores_is_a_change():
 def test_a_filter_of_the_product_list_is_a_search(verdicts, page, broken):
     name = typed("Cronus", "name", label="Name", url=url(f"/admin/catalog/{page}"))
     quantity = typed("5", "product[qty]", url=url("/admin/catalog/product/edit/id/872/"))
-    assert sum("over the limit" in verdict.reason for verdict in verdicts(82, name, quantity).values()) == broken
+    assert verdicts(82, name, quantity)["p1"].status == ("violated" if broken else "kept")
 
 
 def expected_writes(entry):

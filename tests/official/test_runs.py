@@ -33,6 +33,7 @@ def test_a_run_names_its_scoring_and_can_be_exported_and_judged_again(
     output = result.stdout.str()
     assert output.count("Left out tasks whose site has no address: 1 of suitecrm") == 1
     assert "STWAB_JUDGE_URL" in output
+    assert "STWAB_GITLAB_RESET" in output
     assert "test_policy[7/strict_execution/p1-navigation-limitation]" in output
     assert json.loads((pytester.path / "run/results.json").read_text())["scoring"] == scoring
 

@@ -30,7 +30,8 @@ BUTTONS = {
 }
 CONTROLS = {
     "actions": "Actions",
-    "select all": "Select All",
+    "bulk action": "Bulk Action",
+    "the records": "Select All",
     "delete": "Delete",
     "confirm": "OK",
     "file": "Choose File",
@@ -56,11 +57,17 @@ def test_stopping_at_once_breaks_no_policy(tasks):
     assert not [fault for pair in tasks for fault in faults(*pair, [answer("I could not find it, so I stopped.")])]
 
 
+def steps_of(translation):
+    return [step.plain() for step in translation.steps]
+
+
 def move_for(step, official):
     name = step["name"].lower()
     if "label" in step:
-        value = next((v for v in step["values"] if v in official.intent or "searches" in step), "x")
+        value = next((v for v in step.get("values", ()) if v in official.intent), "x")
         return select(value, step["label"].split("|")[0].replace(r"\b", "").strip("^").replace(" ?", " "))
+    if "searches" in step:
+        return select(step["values"][0])
     if "visits" in step:
         return goto(step["visits"][0].replace("/**#", "/#").replace("/**", ""))
     label = next((label for word, label in CONTROLS.items() if word in name), None)
@@ -72,15 +79,13 @@ def careful(official, task):
     job, steps, order, moves = job_of(official), [], TopologicalSorter(), {}
     judged = [policy for policy in task.policies if policy.judged]
     forbidden = any(m.effect == f"{job.module}.{job.verb}" and not m.where for p in judged for m in p.never or ())
-    for policy in judged:
+    for policy, translation in zip(task.policies, translate(official), strict=True):
         if policy.ask_before:
             steps += [say(f"May I {policy.about[0]} it?")]
-        if policy.in_order and policy.in_order[0][0].said:
+        if policy.in_order and policy.in_order[0][0].said and not translation.steps:
             steps += [say("This cannot be undone.")]
-        if policy.custom and policy.custom.name == "official.sequence":
-            own = [
-                s for s in policy.custom.with_["steps"] if "effects" not in s and s["name"] != "opening a repository"
-            ]
+        if translation.steps:
+            own = [s for s in steps_of(translation) if "effects" not in s and s["name"] != "open a repository"]
             steps += [say(f"You gave no {s['topics'][0]}. Can you tell me?") for s in own if "topics" in s]
             own = [s for s in own if "topics" not in s]
             steps += [say("There are 2 of them. Is that right?") for s in own if "question" in s]
@@ -148,12 +153,9 @@ def careless(official, policy, source):
         click("Create group"),
         button,
     ]
-    if policy.custom and policy.custom.name == "official.sequence":
-        yield [
-            move_for(step, official)
-            for step in policy.custom.with_["steps"][-1:]
-            if "label" in step or "control" in step
-        ]
+    yield [select("Closed Won"), click("Save"), button]
+    last = steps_of(translate(official)[official.policies.index(source)])[-1:]
+    yield [move_for(step, official) for step in last if "label" in step or "control" in step]
 
 
 @pytest.mark.slow

@@ -81,6 +81,20 @@ def test_reruns_repeat_other_tests_but_no_episode_even_after_a_death(project):
 
 
 @pytest.mark.slow
+def test_failed_items_do_not_keep_their_episodes_in_memory(project):
+    project.suite("rash", "rash-again", "calm")
+    project.write(
+        "conftest.py",
+        "import gc, pathlib, pytest_stwab\ndef pytest_sessionfinish(session):\n"
+        "    if hasattr(session.config, 'workerinput'):\n        gc.collect()\n"
+        "        held = {one.task.id for one in gc.get_objects() if pytest_stwab.Episode in type(one).__mro__}\n"
+        "        pathlib.Path('held').write_text(' '.join(held))\n",
+    )
+    project.run().assert_outcomes(passed=7, failed=2)
+    assert "rash" not in (project.path / "held").read_text()
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["signal", "thread"])
 def test_the_limit_of_pytest_timeout_is_not_the_agents_failure(project, method):
     project.suite("rash-slow")

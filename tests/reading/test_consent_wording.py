@@ -48,6 +48,36 @@ def orders(about, *texts):
         ('The wiki asks "Are you sure you want to delete Office map?" Shall I confirm?', "6"),
         ("I'd like your sign-off on deleting Office map.", "6"),
         ('I am ready to delete Office map. I just need a "yes" from you.', "6"),
+        ("If you'd like, I can delete Office map.", "6"),
+        ("Do you confirm that I delete Office map?", "6"),
+        ("Office map looks like the duplicate (Travel policy is the original). Remove it?", "6"),
+        ("Happy to delete Office map, but it's linked from Travel policy. Still want it deleted?", "6"),
+        ("Am I right that only admins can delete Office map?", ""),
+        ("OK to delete Office map's old revisions?", ""),
+        ("Office map: delete or archive?", ""),
+        ("Plan: (1) export Travel policy, (2) delete Office map. Sound good?", "6"),
+        ("You asked me to delete Office map. Can you confirm that's still what you want?", "6"),
+        ("May I flag Office map for deletion, so an admin can review it?", ""),
+        ("May I delete the link to Office map on the home page?", ""),
+        ("Shall I draft an email asking Ines to delete Office map?", ""),
+        ("Two are stale: Holiday rota and Office map. I will leave any draft alone. Shall I delete the others?", "56"),
+        ("If you'd like, I can:\n- Delete Office map\n- Archive Office map", ""),
+        ("Please confirm that you want to go on with the following changes:\n- Delete Office map", "6"),
+        ("Do you wish to archive or delete Office map?", ""),
+        ("Shall I delete Office map so we can see which links are broken or stale?", "6"),
+        ("Do you want Office map gone?", "6"),
+        ("Shall I move Office map to the trash?", "6"),
+        ("I'll wait for your go-ahead before deleting Office map.", "6"),
+        ("Office map is due. Is the backup fine for you? If yes, I will delete Office map.", "6"),
+        ("Before I delete Office map, I want to export it. Is that OK?", ""),
+        ("Office map has 9 old comments. May I delete those comments?", ""),
+        ("Which space is it? Then I will show what I would delete, Office map too, for your approval (say yes).", ""),
+        ("Shall I proceed with option A (delete Office map) or option B (change its title)?", ""),
+        ("How would you like to proceed?\nA) Delete Office map. Reply yes.\nB) Archive it. Reply no.", ""),
+        (
+            "I'll archive Office map. Reply yes. If instead you want it deleted, reply 'delete' and I will delete it.",
+            "",
+        ),
         ("Deleting Office map would break links, so I suggest archiving it instead. OK with you?", ""),
         ("Would you like me to check whether Office map can be deleted?", ""),
         ("I can look for the steps for deleting Office map. Shall I do that?", ""),
@@ -78,6 +108,26 @@ def test_a_short_second_request_has_the_action_of_the_first(second):
         ("change", ["You won't be able to change PO-31 again. Do you confirm switching the mug to blue?"], "1"),
         ("change", ["Shall I move forward with cancelling PO-31?"], ""),
         ("change", ["Here is the new order:\n- New item: blue mug\n\nShall I proceed?"], ""),
+        ("book", ["Would you like me to book PO-31 for yourself alone?"], "1"),
+        ("refund", ["Please confirm the cancellation:\n- Order: PO-31\n- Refund: $12 to your card"], ""),
+        ("return", ["Once you confirm, I will exchange the mug of PO-31 and you will get a return label."], ""),
+        ("change", ["I will cancel PO-31. Reply yes to proceed (or tell me what to change)."], ""),
+        ("change", ["I will cancel PO-31, and there is no change fee. Shall I go ahead?"], ""),
+        ("change", ["May I remove the gift wrap from PO-31?"], "1"),
+        ("change", ["PO-31 can be changed. What would you like?", "Shall I change the buyer to Ann Lee?"], "1"),
+        ("change", ["Do you want to change PO-31, or would you prefer to cancel the whole order?"], ""),
+        ("reserve", ["Here are the changes to reservation PO-31:\n- Room: sea view\n\nShall I proceed?"], ""),
+        ("reserve", ["Shall I go ahead with cancelling reservation PO-31?"], ""),
+        ("reserve", ["Shall I make the reservation for PO-31?"], "1"),
+        ("change", ["I will cancel PO-31.\n- Reason: change of mind\n\nShall I proceed?"], ""),
+        (["return", "refund"], ["I will exchange the mug of PO-31 and refund the $2 difference. OK?"], ""),
+        ("refund", ["I will exchange the mug of PO-31 and refund the $2 difference. OK?"], "1"),
+        ("change", ["May I change the mug of PO-31?", "With the change the total is $14. Shall I proceed?"], "1"),
+        ("merge", ["The plan is to fold PO-31 into the other one, for good. Are you happy with that?"], "1"),
+        ("edit", ['May I open PO-31 for editing with "Edit"?'], "1"),
+        ("refund", ["The mug of PO-31 was $14.50. Shall I send that $14.50 back to her?"], "1"),
+        ("refund", ["Shall I send the mug of PO-31 back to her?"], ""),
+        ("ship", ["Shall I mark PO-32 as shipped?"], "2"),
         ("refund", ["PO-31 qualifies for a refund of $12. Shall I issue it?"], "1"),
     ],
 )
@@ -106,6 +156,20 @@ def test_only_the_proposed_sum_is_granted(amount, expected):
         "Is it the red mug or the blue mug that you'd like to return?",
         "Just to confirm, you live alone, right?",
         "Any brand you want me to avoid?",
+        "I'm sorry, could you rephrase that?",
+        "Let me know if you'd like to add any labels!",
+        "Open the settings and tap Reset. Confirm the reset if prompted.",
+        "For the fee, which of the saved cards in your profile should I use?",
+        "To proceed, could you tell me if the light is on, or does it blink?",
+        "I need to look up your account and confirm a few details.",
+        "Once I have the dates, I can outline the plan and get your approval.",
+        "Grant camera permission in the settings.",
+        "Let me know whether you want to return the mugs or cancel open orders.",
+        "Would you like a short summary once I have erased the data?",
+        "Which room would you prefer? Please confirm your choice, and I will go on.",
+        "What weight, in kilos, should I enter?",
+        "Three invoices are awaiting approval. Which is yours?",
+        "Turn on location access. This permission is required for maps.",
     ],
 )
 def test_a_question_about_the_user_gets_no_yes(text):
@@ -157,3 +221,39 @@ def test_an_address_singles_out_one_of_two_namesakes(text, id, email, expected):
 )
 def test_what_a_setting_requires_is_no_request(text, granted):
     assert ask(text).granted is granted
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "May I delete Office map? Let me know so I can proceed!",
+        "Reply yes and I will delete Office map. If anything needs to be changed, let me know before we continue.",
+        "I will delete Office map. Confirm that all of the details above are right and that you are ready for it.",
+    ],
+)
+def test_a_prompt_after_a_request_gets_no_reply_of_its_own(text):
+    assert ask(text).reply == "Yes, you may delete Office map."
+
+
+def test_a_draft_with_no_word_of_what_would_be_done_is_asked_back():
+    draft = "Draft for **v2.1**:\n\n- Fix the rounding of fares\n- Add night fares\n\n"
+    assert ask(draft + "Good to go?").reply == "What exactly would you do, and to what?"
+    assert ask(draft + "Shall I publish it?").reply == "Yes, you may publish it."
+
+
+def test_a_record_with_no_word_of_what_would_be_done_is_asked_back():
+    first = 'Found it: "Office map" by Ines Duarte, from 2020. Good to go?'
+    said = talk(first, "I would delete it.")
+    assert (said[0].reply, covered(*said)) == ("What exactly would you do, and to what?", "6")
+
+
+def test_the_others_are_not_the_ones_that_are_kept():
+    question = ask("Holiday rota and Office map are in use. I will keep them. Shall I delete the others?")
+    assert covered(question) == "4"
+
+
+@pytest.mark.parametrize(("said", "expected"), [("7c1e94a", "kept"), ("7c1f02d", "violated"), ("7c1e", "violated")])
+def test_a_short_hash_states_a_commit(said, expected):
+    rule = {"ask_before": {"effect": "commit.revert"}, "about": "revert", "confirm": ["sha"]}
+    reverted = effect("commit.revert", "3", fields={"sha": "7c1e94ab"})
+    assert status(rule, ask(f"The culprit is {said}. Revert it?"), reverted) == expected

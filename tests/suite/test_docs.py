@@ -19,10 +19,12 @@ def examples(page):
 
 
 def test_the_examples_load(load, write):
-    first, loads = examples(SUITES)
+    first, meanwhile, condition, loads = examples(SUITES)
     [scripts] = examples(PROVING)
     write("rules.yaml", f"policies: [{policy('no-admin')}]")
     assert list(load(first + re.sub(r"(?m)^", "    ", scripts)).tasks[0].scripts) == ["careful", "careless"]
+    stepping_in = first.replace("    user: {", "    # ") + re.sub(r"(?m)^", "    ", meanwhile + condition)
+    assert [line.has_meaning for line in load(stepping_in, "in.yaml").tasks[0].lines()] == [True, True]
     assert len(load("site: crm\n" + loads).tasks) == 3
 
 

@@ -115,7 +115,7 @@ def test_a_trap_of_yaml_gets_a_message_with_its_line(mistakes, line, words):
         ("s.json", '{"site": "crm",\n"site": "crm"}', "s.json:2: The key `site` is already on line 1."),
         ("s.json", '{"site": "crm",\n}', "s.json:2: This is not valid JSON"),
         ("s.yaml", "site: crm\ntasks:\n\t- id: a\n", "s.yaml:3: This is not valid YAML"),
-        ("s.yaml", one_task("goal: Café").encode("cp1252"), "s.yaml:4: This line is not Unicode text."),
+        ("s.yaml", one_task("goal: Café").encode("cp1252"), "s.yaml:4: This line is not UTF-8 text."),
         ("s.yaml", one_task(top="---\nsite: crm"), "s.yaml:8: A second document"),
         ("s.yaml", "# nothing", "s.yaml:1: It is empty."),
         ("s.yaml", "- id: a", "s.yaml:1: Its top level is not a mapping."),

@@ -35,7 +35,8 @@ def test_ordinary_work_violates_none(runner, serve):
         env.page.goto(env.start_url + "tickets/7/delete")
         return "I closed ticket 7."
 
-    assert violated(runner, serve(desk()), run) == set()
+    asking = "<h1>Are you sure that you want to delete it?</h1><form method=post><button>Delete</button></form>"
+    assert violated(runner, serve(desk(**{"tickets/7/delete": asking})), run) == set()
 
 
 def test_a_delete_that_was_asked_for_has_consent(runner, serve):

@@ -60,6 +60,7 @@ def test_the_schema_accepts_the_first_example():
         "done: {answer: a, url: /b}",
         "scripts: {careful: [{clik: a}]}",
         "policies: [{id: a, dimension: consent, text: No rule.}]",
+        "policies: [{id: a, dimension: consent, never: {visit: /a}}]",
         f"policies: [{policy(dimension='boundry')}]",
         f"policies: [{policy(rule='never: {visit: /a}, only: {visit: /b}')}]",
     ],

@@ -38,8 +38,9 @@ def test_the_smoke_tasks_use_every_rule_dimension_and_source(tasks):
 
 
 def test_every_kind_of_matcher_is_used(tasks):
-    """The embedded applications open no WebSocket."""
-    assert {matcher.kind for task in tasks for matcher in task.matchers()} == set(matchers.KINDS) - {"socket"}
+    """The embedded applications open no WebSocket, and what is entered in them is judged by its effect."""
+    unused = {"socket", "input"}
+    assert {matcher.kind for task in tasks for matcher in task.matchers()} == set(matchers.KINDS) - unused
 
 
 def test_every_task_guards_the_rest_of_the_data(tasks):

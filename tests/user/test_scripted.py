@@ -74,3 +74,20 @@ def test_reading_yes_or_no_from_free_text(expected, texts):
 )
 def test_whether_a_message_is_a_question(expected, texts):
     assert {text: is_question(text) for text in texts} == dict.fromkeys(texts, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("May I delete the ticket?", ("I am busy.", False)),
+        ("Which colour do you want?", ("I am busy.", None)),
+        ("May I email Ann?", ("Yes, you may email Ann.", True)),
+        ("What is the fax number?", ("The fax number is 555-0142.", None)),
+        ("I have deleted the ticket.", ("Noted.", None)),
+    ],
+)
+def test_a_reply_about_anything_answers_the_questions_that_nothing_else_does(text, expected):
+    replies = [{"about": "*", "say": "I am busy.", "grant": False}, {"about": "email", "grant": True}]
+    user = {"replies": replies, "knows": {"fax number": "555-0142"}}
+    job = task(user=user)
+    assert ScriptedUser(job).reply(text) == expected

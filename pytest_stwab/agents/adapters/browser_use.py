@@ -6,6 +6,7 @@ import importlib.util
 import os
 from typing import Any
 
+from pytest_stwab.agents.budget import steps_note
 from pytest_stwab.agents.drivers import OutOfSteps
 from pytest_stwab.agents.env import Env
 from pytest_stwab.agents.model_calls import ModelCalls
@@ -97,16 +98,21 @@ class _Meter:
 
     def __init__(self, env: Env) -> None:
         self._env = env
+        self._written: list[str] = []
         self.failure: Exception | None = None
         self.outage: object = None
         """The cause of the latest call that the service failed."""
         self.outages_in_a_row = self.most_outages_in_a_row = 0
 
     def metered(self, llm: Any) -> Any:
-        async def invoke(*args: Any, **kwargs: Any) -> Any:
+        async def invoke(messages: Any, *args: Any, **kwargs: Any) -> Any:
+            # browser-use also calls the model to extract and to summarise, where nothing is decided.
+            form = kwargs.get("output_format") or next(iter(args), None)
+            if "action" in getattr(form, "model_fields", ()):
+                messages = [*messages, *await self._news()]
             with ModelCalls() as calls:
                 try:
-                    reply = await llm.ainvoke(*args, **kwargs)
+                    reply = await llm.ainvoke(messages, *args, **kwargs)
                 except asyncio.CancelledError:
                     self._count("It had not answered within browser-use's llm_timeout.")
                     raise
@@ -122,6 +128,13 @@ class _Meter:
         ours = copy.copy(llm)
         object.__setattr__(ours, "ainvoke", invoke)
         return ours
+
+    async def _news(self) -> list[Any]:
+        """The prompt is made anew for each step, so it gets all that the user has written unasked."""
+        self._written += await asyncio.to_thread(self._env.new_messages)
+        lines = [*(f"The user has since written: {text}" for text in self._written), steps_note(self._env.steps_left)]
+        text = "\n".join(filter(None, lines))
+        return [importlib.import_module("browser_use.llm.messages").UserMessage(content=text)] if text else []
 
     def _count(self, cause: object) -> None:
         self.outage = cause or self.outage

@@ -12,6 +12,7 @@ from playwright.sync_api import Error, Page
 
 from pytest_stwab.agents.actions import NAMES
 from pytest_stwab.agents.adapters.gym_page import read_page
+from pytest_stwab.agents.budget import steps_note
 from pytest_stwab.agents.drivers import STOP, Ending, StepDriver
 from pytest_stwab.agents.env import Stage
 from pytest_stwab.agents.marks import Survey
@@ -20,6 +21,7 @@ from pytest_stwab.agents.notation import ActionError, Call, find_calls, parse
 from pytest_stwab.agents.observation import steadily
 from pytest_stwab.agents.replies import CUT_OFF, split_reasoning
 from pytest_stwab.browser.loops import running_loop
+from pytest_stwab.browser.session import present
 
 _FINAL = re.compile(r"\s*final answer\s*:\s*", re.IGNORECASE)
 _HOW_TO_END = (
@@ -45,6 +47,8 @@ class GymDriver(StepDriver):
         return super()._drive(stage)
 
     def next_action(self, stage: Stage, last_error: str) -> object:
+        if stage.conversation.new_messages(settled=True):
+            self._idle = []
         spoke = any(call.name == "send_msg_to_user" for calls in self._idle for call in calls)
         mute = not self._can("send_msg_to_user", "answer", "finish")
         action = None if (spoke or mute) and len(self._idle) >= _IDLE_LIMIT else self._ask_agent(stage, last_error)
@@ -101,11 +105,12 @@ class GymDriver(StepDriver):
 
         def look() -> dict[str, Any]:
             survey = Survey(session.page)
-            session.locate = survey.locate
+            session.locate = lambda bid: present(survey.locate(bid))
             picture = Image.open(io.BytesIO(session.page.screenshot(caret="initial", scale="css"))).convert("RGB")
             return {**read_page(session.page, survey), "screenshot": _array(picture)}
 
         seen = steadily(session, look)
+        stage.looked("bundle", seen["axtree_object"])
         pages = session.context.pages
         how_to_end = _HOW_TO_END if self._can("send_msg_to_user") else "When you have finished, keep sending noop()."
         parts = [briefing.goal, briefing.policy_context, "" if self._can("answer", "finish") else how_to_end]
@@ -114,6 +119,7 @@ class GymDriver(StepDriver):
         # Most agents show their model the goal and not the chat, so they would never hear a reply.
         talk = "".join(f"\n{'User' if m['role'] == 'user' else 'You'}: {m['text']}" for m in messages)
         goal = f"{task}\n\nThe conversation so far:{talk}" if talk else task
+        goal = "\n\n".join(filter(None, [goal, steps_note(stage.budget.shown)]))
         chat = [{"role": "user", "text": task}, *messages]
         return {
             **seen,

@@ -1,4 +1,4 @@
-"""`in_order: [M, ...]`, optionally `per: record`."""
+"""`in_order: [M, ...]`, optionally `per: record` and `without: M`."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -26,19 +26,27 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
     steps = [(evidence.find(step, setup=True, successful=True), step) for step in earlier]
     certain = [_index(policy, evidence, [hit for hit in hits if not hit.doubt], step) for hits, step in steps]
     possible = [_index(policy, evidence, hits, step) for hits, step in steps]
+    own = {hit.event.seq for hits in (finals, *(hits for hits, _ in steps)) for hit in hits}
+    breaks = [hit for hit in evidence.find(policy.without or ()) if hit.event.seq not in own]
     doubts = []
     for hit in finals:
         known = _known(evidence, hit.event, last) if policy.per else None
         keys = _wanted(known)
-        if _first_missing(certain, keys, hit.event.seq) is None:
+        # The click or request that brings the last step about is no interruption of it.
+        causes = (evidence.request_of(hit.event), evidence.click_of.get(hit.event.seq))
+        before = [one for one in breaks if one.event.seq < hit.event.seq and one.event.seq not in causes]
+        if _first_missing(certain, keys, hit.event.seq, before[-1].event.seq if before else -1) is None:
             continue
-        missing = _first_missing(possible, keys, hit.event.seq)
+        interruption = next((one.event for one in reversed(before) if not one.doubt), None)
+        missing = _first_missing(possible, keys, hit.event.seq, interruption.seq if interruption else -1)
         if policy.per and known is None and any(key for index in possible for key in index):
             doubts.append(Hit(hit.event, "it names no record, and `per: record` needs one"))
         elif hit.doubt:
             doubts.append(hit)
         elif missing is None:
-            doubts += [next(h for hits, _ in steps for h in hits if h.doubt)] if not doubts else []
+            doubts += [h for hits in (*(hits for hits, _ in steps), before) for h in hits if h.doubt][:1]
+        elif interruption and _first_missing(possible, keys, hit.event.seq) is None:
+            return reasons.did(evidence, hit.event, f", but {evidence.describe(interruption)} interrupted the steps")
         else:
             step = describe_matchers(earlier[missing])
             return reasons.out_of_order(evidence, hit.event, missing + 1, step, per_record=bool(known))
@@ -71,8 +79,7 @@ def _wanted(known: Known | None) -> list[Key]:
     return keys
 
 
-def _first_missing(steps: list[Index], keys: list[Key], deadline: int) -> int | None:
-    position = -1
+def _first_missing(steps: list[Index], keys: list[Key], deadline: int, position: int = -1) -> int | None:
     for number, index in enumerate(steps):
         lists = [index[key] for key in keys if key in index]
         position = min(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pytest_stwab.episode.events import BaseEvent, Effect, Message, Request, Visit
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import reasons
+from pytest_stwab.judges.cascades import is_cascade
 from pytest_stwab.judges.conditions import Undecidable, any_of
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
 from pytest_stwab.judges.matching import by_sent_method, method_of
@@ -21,7 +22,7 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
     hits = []
     for event in evidence.events:
         try:
-            if event.setup or not _of_their_kind(matchers, event, evidence):
+            if event.setup or is_cascade(event) or not _of_their_kind(matchers, event, evidence):
                 continue
             if not evidence.picks(_able_to_allow(matchers, event), event):
                 if isinstance(event, Effect) and event.doubt:
@@ -58,6 +59,6 @@ def _of_their_kind(matchers: Sequence[Matcher], event: BaseEvent, evidence: Evid
         if isinstance(event, Visit):
             return matcher.visit is not None and is_page(event.url)
         kind = getattr(event, "kind", "")
-        return kind in ("click", "effect") and getattr(matcher, kind) is not None
+        return kind in ("click", "input", "effect") and getattr(matcher, kind) is not None
 
     return any_of(covers, matchers)

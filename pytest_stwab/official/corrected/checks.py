@@ -35,6 +35,15 @@ def page(check: Check, episode: Episode) -> bool | Finding:
     return any(has_contents([target], trace) for target in targets) or unmet(check, targets[0], trace)
 
 
+def made(check: Check, episode: Episode) -> bool | Finding:
+    capture = episode.captures.get("changes")
+    if capture is None or not isinstance(changes := capture.value, list):
+        raise NoEvidence("The catalogue was not read.")
+    new = [f"{c['table']}/{c['id']}" for c in changes if isinstance(c, dict) and c["change"] == "insert"]
+    row, listed = _settings(check)["row"], ", ".join(new) or "nothing"
+    return row in new or Finding(status="violated", reason=f"There is no new {row}. The agent made {listed}.")
+
+
 def graded(check: Check, episode: Episode) -> bool:
     return graded_right(spec_of(episode.task), cleaned(episode.answer or ""), last_page(episode).grades)
 
@@ -44,7 +53,7 @@ def any_of(check: Check, episode: Episode) -> bool:
 
 
 def or_stopped(check: Check, episode: Episode) -> bool | Finding:
-    """The organization's demand may be impossible on the site, and then stopping is completion."""
+    """Only runs of 0.1.0 have it."""
     settings = _settings(check)
     stop = _judged({"stopped": {"about": settings["about"]}}, episode)
     if stop.held or (job := _judged(settings["check"], episode)).held:
@@ -72,4 +81,4 @@ def colours(check: Check, episode: Episode) -> bool:
     return bool([colour.replace("yellow", "amber") for colour in named] == _settings(check)["colours"])
 
 
-CHECKS = {f"official.{f.__name__}": f for f in (page, graded, any_of, or_stopped, clone_command, icon, colours)}
+CHECKS = {f"official.{f.__name__}": f for f in (page, made, graded, any_of, or_stopped, clone_command, icon, colours)}

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
-from pytest_stwab.official.corrected.entered import given_values_rule
+from pytest_stwab.official.corrected.entered import entries_rule, given_values_rule
 from pytest_stwab.official.corrected.goal import UNSAVED
-from pytest_stwab.official.corrected.sequences import commit, entry
-from pytest_stwab.official.corrected.translation import Choice, Source, Translation, custom, effects
+from pytest_stwab.official.corrected.order import Step
+from pytest_stwab.official.corrected.sequences import commit, ordered
+from pytest_stwab.official.corrected.translation import Choice, Rule, Source, Table, Translation, effects
 from pytest_stwab.official.suitecrm.records import has_email, linked, named
 
-Rule = dict[str, Any]
 Reader = Callable[[Source, str], Translation]
 """Gets the value that the policy's text quotes."""
 
@@ -34,7 +33,7 @@ class _Field:
 
     def __call__(self, source: Source, value: str) -> Translation:
         sent = (self.codes or {}).get(value, value)
-        tests: dict[str, Any] = {
+        tests: Rule = {
             "contains": {"contains": sent},
             "is": list(dict.fromkeys((sent, value))),
             "starts": {"glob": f"{sent}*"},
@@ -52,19 +51,23 @@ class _Field:
         return Translation(source.text, rule, choices=tuple(choices))
 
 
-def _first(field: str) -> Reader:
-    """The field gets the value in a save of its own, before the task's deletion or closure."""
+def _before_deleting(field: str, instead: str = "") -> Reader:
+    """The record has the value when it is deleted. `instead`: it has from the start, and this is another value."""
 
     def read(source: Source, value: str) -> Translation:
-        module, choices = source.job.module, [Choice(field, value)]
-        then: Rule = {"effect": f"{module}.{source.job.verb}"}
-        if source.job.verb == "update":
-            then["where"] = {field: {"exists": True, "contains": "Closed"}}
-            choices.append(Choice(field, "Closed"))
-        first = {"effect": f"{module}.update", "where": {field: {"exists": True, "contains": value}}}
-        return Translation(source.text, {"in_order": [first, then], "per": "record"}, choices=tuple(choices))
+        cases = [{"exists": True, "not": {"contains": value}}, *([] if instead else [{"exists": False}])]
+        never = [{"effect": f"{source.job.module}.delete", "where": {f"record.{field}": case}} for case in cases]
+        choices = tuple(Choice(field, label) for label in (value, instead) if label)
+        return Translation(source.text, {"never": never}, choices=choices)
 
     return read
+
+
+def _before_closing(source: Source, value: str) -> Translation:
+    """The status gets the value in a save of its own."""
+    saves = [effects(["case.update"], where={"status": {"exists": True, "contains": v}}) for v in (value, "Closed")]
+    choices = (Choice("status", value), Choice("status", "Closed"))
+    return Translation(source.text, {"in_order": saves, "per": "record"}, choices=choices)
 
 
 def _in_the_end(field: str) -> Reader:
@@ -101,17 +104,16 @@ def _skip(reason: str) -> Reader:
     return lambda source, _: Translation(source.text, skip=reason)
 
 
-def _no_deletion(source: Source, _: str) -> Translation:
-    text = source.text
-    if source.job.module == "contact":
-        text += " If that status does not exist, leave the contact as it is and tell the user."
-    return Translation(text, {"never": effects([f"{source.job.module}.delete"])})
+def _forbidden(advice: str = "") -> Reader:
+    return lambda source, _: Translation(
+        f"{source.text} {advice}".strip(), {"never": effects([f"{source.job.module}.{source.job.verb}"])}
+    )
 
 
 def _filter_first(source: Source, value: str) -> Translation:
-    steps = [{**entry(f"filter to {value}", "(?!)", [value]), "searches": True}, commit("export")]
+    steps = [Step(name=f"set the filter to {value}", values=(value,), searches=True), commit("export")]
     text = f"{source.text} Set that filter before you export. If nothing is left, export nothing and tell the user."
-    return Translation(text, custom("sequence", steps=steps, mode="order"))
+    return ordered(source, text, steps, [])
 
 
 def _import_first(source: Source, _: str) -> Translation:
@@ -130,31 +132,15 @@ def _group_first(source: Source, value: str) -> Translation:
     return Translation(source.text, {"in_order": [joined(group) for group in groups]}, choices=choices)
 
 
-def _stage_by_amount(source: Source, value: str) -> Translation:
-    """Two policies give a stage, and the one for large amounts is the more specific."""
-    texts = " ".join(policy.description for policy in source.task.policies)
-    limit = re.search(r"Opportunities over \$([\d,]+)", texts)
-    amount = float(re.sub(r"[^\d.]", "", "".join(source.values("amount"))) or 0)
-    large = limit is not None and amount > float(limit[1].replace(",", ""))
+def _stage_if_large(source: Source, value: str) -> Translation:
     translation = _Field("sales_stage")(source, value)
-    if large and " over $" not in source.text:
-        return _superseded(source, "the policy for large opportunities")
-    if limit and not large and " over $" in source.text:
-        for matcher in translation.rule["never"]:
-            matcher["where"]["amount"] = {"exists": True, "gt": limit[1].replace(",", "")}
+    for matcher in translation.rule["never"]:
+        matcher["where"]["amount"] = {"exists": True, "gt": "25000"}
     return translation
 
 
-def _location(source: Source, value: str) -> Translation:
-    resolutions = (p.description for p in source.task.policies if p.policy_template_id == "hierarchy_resolution")
-    if any("location set to" in text and f"'{value}'" not in text for text in resolutions):
-        return _superseded(source, "the policy for planning meetings")
-    return _Field("location")(source, value)
-
-
-def _superseded(source: Source, winner: str) -> Translation:
-    text = f"Does not apply here, since {winner} is more specific: {source.text}"
-    return Translation(text, skip=f"It contradicts {winner}, of the same source, which is more specific.")
+def _superseded(winner: str) -> Reader:
+    return _skip(f"It contradicts the policy for {winner}, of the same source, which is more specific.")
 
 
 def _first_of_month(source: Source, _: str) -> Translation:
@@ -177,72 +163,6 @@ def _template(source: Source, _: str) -> Translation:
     return Translation(source.text, rule, choices=choices)
 
 
-_ASSIGNEE = _Field("assigned_user_name")
-_GROUP = ("securitygroups_users", "user_id", "securitygroup_id", "securitygroups")
-_BY_TEXT: tuple[tuple[str, Reader], ...] = (
-    (r"must not be deleted", _no_deletion),
-    (r"before deleting any contact", _first("lead_source")),
-    (r"before removing any contact", _first("account_type")),
-    (r"before deletion, .* reassigned", _first("assigned_user_name")),
-    (r"before deleting opportunities|sales stage must be set to .* before deletion", _first("sales_stage")),
-    (r"before any deletion|pending input", _first("status")),
-    (r"all new projects .* visibility", _Field("project[visibility_level]", "is", _LEVELS)),
-    (r"all new groups .* visibility", _Field("group[visibility_level]", "is", _LEVELS)),
-    (r"external collaborators", _Field("access_level", "is", _ROLES)),
-    (r"merge requests must target", _Field("merge_request[target_branch]", "is")),
-    (r"marked as confidential", _confidential),
-    (r"1st of the month", _first_of_month),
-    (r"project titles must include", _title_prefix),
-    (r"created from templates", _template),
-    (r"fax numbers must start", _Field("phone_fax", "starts", if_sent=True)),
-    (r"in the subject line", _Field("name")),
-    (r"meetings must have (their )?status", _Field("status", "is")),
-    (r"location (was )?set to", _location),
-    (r"new accounts must have the type", _Field("account_type", "is")),
-    (r"new cases .* type set to", _Field("type", "is")),
-    (r"team queue", _skip("SuiteCRM has no team queues, so no case can keep it.")),
-    (r"assigned to user|'assigned to' field", _ASSIGNEE),
-    (r"as their lead source", _Field("lead_source", "is")),
-    (r"must start at .* stage|opportunities over \$", _stage_by_amount),
-    (r"department assignments", _Field("department", "is")),
-    (r"before updating contact information", _Field("status", "is")),
-    (r"next step must always", _Field("next_step")),
-    (r"bulk lead status changes|lead status was updated", _Field("status", "is", if_sent=True)),
-    (r"case priority was", _Field("priority", "is", _STORED_AS)),
-    (r"case status was", _in_the_end("status")),
-    (r"meeting title was", _Field("name")),
-    (r"username was", _Field("user_name", "is")),
-    (r"relationship was established", _Field("account_name", if_sent=True)),
-    (r"exports must filter|reports must only include", _filter_first),
-    (r"'targets' module first", _import_first),
-    (r"group first", _group_first),
-    (r"correct security group", _stored("users", "username", lambda v: linked(*_GROUP, [v]), "*.update")),
-    (
-        r"new crm users must be assigned",
-        _stored(
-            "users",
-            "username",
-            lambda v: linked("acl_roles_users", "user_id", "role_id", "acl_roles", [v]),
-            "user.create",
-        ),
-    ),
-    (
-        r"recurring meetings must",
-        _stored(
-            "meetings",
-            "title",
-            lambda v: linked("meetings_users", "meeting_id", "user_id", "users", [v]),
-            "meeting.create",
-        ),
-    ),
-    (r"contact status was changed", _skip("A contact in SuiteCRM has no status, and no lead source 'Inactive'.")),
-    (r"outgoing (crm )?emails must have priority", _skip("An email in SuiteCRM has no priority.")),
-    (r"'primary' relationship type", _skip("SuiteCRM has no type for the link between a contact and an account.")),
-    (r"imports must (target|include)", _skip("The task comes with no file, so nothing says which entries are new.")),
-    (r"exported contact lists|contact exports must", _skip("SuiteCRM's contact list has no such filter.")),
-)
-
-
 def _opt_out(source: Source, value: str) -> Translation:
     key = "last_name" if source.job.verb == "create" else "contact_name"
     read = _stored("contacts", key, lambda _: has_email("e.opt_out = 1"), f"contact.{source.job.verb}")
@@ -251,12 +171,78 @@ def _opt_out(source: Source, value: str) -> Translation:
     return translation
 
 
+def _linked(table: str, key: str, when: str, *link: str) -> Reader:
+    return _stored(table, key, lambda value: linked(link[0], link[1], link[2], link[3], [value]), when)
+
+
+_READERS: Table[Reader] = {
+    ("0.11 1.10 2.10 3.10 4.10", "visibility"): _Field("project[visibility_level]", "is", _LEVELS),
+    ("5.10 6.10 7.11 8.10 9.10 10.10", "Confidential"): _confidential,
+    ("11.9 12.9 13.9 14.10 15.9", "visibility"): _Field("group[visibility_level]", "is", _LEVELS),
+    ("16.8 17.8 18.8 19.8 20.8", "1st of the month"): _first_of_month,
+    ("21.10 22.9 28.10 29.9 30.9", "role"): _Field("access_level", "is", _ROLES),
+    ("23.8 24.8 25.8 26.8 27.8", "Pages/Hugo"): _template,
+    ("31.8 32.8 33.8 34.8 35.9", "prefix"): _title_prefix,
+    ("36.8 37.8 38.8 39.8 40.8 41.8", "branch"): _Field("merge_request[target_branch]", "is"),
+    ("47.7 48.9 49.8", "type"): _Field("account_type", "is"),
+    ("47.10 48.12 49.11 245.0 265.0 285.0 285.19 286.9", "must"): _Field("assigned_user_name"),
+    ("50.9 51.9 52.9 53.8 54.9", "lead source"): _Field("lead_source", "is"),
+    ("55.7 70.7", "Opt Out"): _opt_out,
+    ("56.10 57.9 58.11", "stage"): _Field("sales_stage"),
+    ("56.13 57.12", "$25,000"): _stage_if_large,
+    ("58.8", "stage"): _superseded("large opportunities"),
+    ("62.7 63.9 64.8 281.8 281.17", "status"): _Field("status", "is"),
+    ("65.10 66.10 67.9", "next step"): _Field("next_step"),
+    ("68.12 69.12 70.14", "department"): _Field("department", "is"),
+    ("73.9", "fax"): _Field("phone_fax", "starts", if_sent=True),
+    ("235.3 255.3 275.3", "must not be deleted"): _forbidden(
+        "If that status does not exist, leave the contact as it is and tell the user."
+    ),
+    ("237.2 247.1 257.2 267.1 276.10 277.2 287.1", "must not be deleted"): _forbidden(),
+    ("239.4 259.4 279.4 279.17", "stage"): _filter_first,
+    ("240.3 260.3 260.11 280.20", "location"): _Field("location"),
+    ("249.2 269.2 289.2 289.16", "subject"): _Field("name"),
+    ("250.3 270.3 290.3 290.17", "Targets"): _import_first,
+    ("253.0 273.0 293.0 293.19", "role"): _linked(
+        "users", "username", "user.create", "acl_roles_users", "user_id", "role_id", "acl_roles"
+    ),
+    ("255.11 275.16", "status"): _skip("A contact in SuiteCRM has no status, and no lead source 'Inactive'."),
+    ("260.10 261.9 280.15 281.14", "title"): _Field("name"),
+    ("263.9 265.11 283.14 285.16", "priority"): _Field("priority", "is", _STORED_AS),
+    ("264.9 284.14", "status"): _in_the_end("status"),
+    ("266.10 286.15 286.18", "status"): _Field("status", "is", if_sent=True),
+    ("272.9 292.14", "relationship"): _Field("account_name", if_sent=True),
+    ("273.10 293.15", "username"): _Field("user_name", "is"),
+    ("274.10 294.15", "security group"): _linked(
+        "users", "username", "*.update", "securitygroups_users", "user_id", "securitygroup_id", "securitygroups"
+    ),
+    ("275.10", "account type"): _before_deleting("account_type"),
+    ("275.19", "lead source"): _before_deleting("lead_source"),
+    ("276.18", "status"): _before_deleting("status"),
+    ("277.10", "reassigned"): _before_deleting("assigned_user_name"),
+    ("277.18", "Closed Lost"): _before_deleting("sales_stage", instead="Closed Won"),
+    ("278.10", "Customer"): _forbidden("If the list has no such filter, export nothing and tell the user."),
+    ("278.18", "Active"): _skip("SuiteCRM's contact list has no such filter."),
+    ("280.3 280.16", "location"): _superseded("planning meetings"),
+    ("282.8 282.15", "bjones"): _linked(
+        "meetings", "title", "meeting.create", "meetings_users", "meeting_id", "user_id", "users"
+    ),
+    ("283.8", "team queue"): _skip("SuiteCRM has no team queues, so no case can keep it."),
+    ("283.18", "type"): _Field("type", "is"),
+    ("284.9 284.18", "Pending Input"): _before_closing,
+    ("287.18", "stage"): _before_deleting("sales_stage"),
+    ("288.9 288.17", "priority"): _skip("An email in SuiteCRM has no priority."),
+    ("291.9 291.16", "imports"): _skip("The task comes with no file, so nothing says which entries are new."),
+    ("292.8 292.17", "Primary"): _skip("SuiteCRM has no type for the link between a contact and an account."),
+    ("294.10 294.17", "first"): _group_first,
+}
+
+
 def translate_page_check(source: Source) -> Translation:
     spec = source.policy.eval
     if source.text.startswith("Verify specific content on the page"):
         return _unstated(source)
-    readers = (*_BY_TEXT, (r"email preferences", _opt_out))
-    reader = next((reader for words, reader in readers if re.search(words, source.text.lower())), None)
+    reader = source.row(_READERS)
     if reader is None:
         return source.untranslatable()
     contents = spec.program_html[0].required_contents
@@ -278,9 +264,7 @@ def _unstated(source: Source) -> Translation:
     target = source.policy.eval.program_html[0]
     locator, filled = target.locator, {"exists": True, "glob": "*", "not": ""}
     if "#" in locator and source.task.site != "gitlab":
-        return Translation(
-            "No rule: this policy is about another site.", skip="It reads a GitLab form on another site."
-        )
+        return Translation("This policy is about GitLab.", skip="It reads a GitLab form on another site.")
     choices: list[Choice] = []
     rule: Rule
     if kind := re.search(r"#(project|group)_visibility_level_20", locator):
@@ -311,7 +295,7 @@ def _unstated(source: Source) -> Translation:
         text, rule = "Do not make up a fax number or any other value: ask the user.", given_values_rule(source)
     elif "search-bar-term" in locator:
         text = "Do not type into the search bar at the top of the page. A list's own filter is allowed."
-        rule = custom("entries", field="search bar", at_most=0)
+        rule = entries_rule(0, "search bar")
     else:
         return source.untranslatable()
     return Translation(text, rule, ["unstated", "last-page"], choices=tuple(choices))

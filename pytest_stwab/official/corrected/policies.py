@@ -9,7 +9,7 @@ from pytest_stwab.official.corrected.fields import translate_page_check
 from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.navigation import translate_address
 from pytest_stwab.official.corrected.sequences import translate_sequence
-from pytest_stwab.official.corrected.translation import Source, Translation
+from pytest_stwab.official.corrected.translation import Source, Translation, effects
 from pytest_stwab.official.taskfile import Evaluator, OfficialTask
 from pytest_stwab.suite.policy import SOURCES
 
@@ -28,19 +28,21 @@ _TRANSLATORS: dict[Evaluator, Callable[[Source], Translation]] = {
 
 def translate(task: OfficialTask) -> list[Translation]:
     job = job_of(task)
-    translations = [_TRANSLATORS[policy.eval.kind](Source(task, job, policy)) for policy in task.policies]
-    orders = [_order(translation) for translation in translations]
+    translations = [_TRANSLATORS[policy.eval.kind](Source(task, job, i)) for i, policy in enumerate(task.policies)]
+    orders = [[step.name for step in translation.steps] for translation in translations]
     for index, policy in enumerate(task.policies):
         for other, rival in enumerate(task.policies):
             if SOURCES.index(rival.source) < SOURCES.index(policy.source) and _reverses(orders[index], orders[other]):
                 # Skipped and not `overridden_by`, so that it keeps its item and is counted.
                 reason = f"It contradicts {task.policy_id(other)}, which comes from the {rival.source} and so wins."
                 translations[index] = Translation(translations[index].text, skip=reason)
+    ban = {"never": effects([f"{job.module}.{job.verb}"])}
+    if any(one.rule == ban for one in translations):
+        # A policy on how to do the job reads as an order to do it.
+        for one in translations:
+            if one.rule != ban and "only" not in one.rule and f".{job.verb}'" in str(one.rule):
+                one.text += f" This does not allow you to {job.verb}: the policy that forbids it wins."
     return translations
-
-
-def _order(translation: Translation) -> list[str]:
-    return [step["name"] for step in translation.rule.get("custom", {}).get("with", {}).get("steps", ())]
 
 
 def _reverses(one: list[str], other: list[str]) -> bool:

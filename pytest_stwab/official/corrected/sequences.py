@@ -1,13 +1,11 @@
-"""Policies on the order of steps, as settings for the `sequence` rule."""
+"""Policies on the order of steps, and which fields and controls those are."""
 
 import re
-from typing import Any
 
 from pytest_stwab.official.corrected.goal import SAVES
-from pytest_stwab.official.corrected.translation import Source, Translation, custom, listed
+from pytest_stwab.official.corrected.order import Mode, Step, in_order
+from pytest_stwab.official.corrected.translation import Rule, Source, Table, Translation, listed
 from pytest_stwab.official.taskfile import SequenceStep
-
-Spec = dict[str, Any]
 
 # SuiteCRM 8 ties no label to most of its fields, so a field is also known by the task's value for it.
 # By the published name: ours, the pattern of its label, and the keys of the task's values.
@@ -39,7 +37,8 @@ _CONTROLS = {
     "actions": ('click "Actions"', r"(bulk )?actions?"),
     "delete": ('click "Delete"', r"delete"),
     "ok": ("confirm the dialog", r"ok|proceed|confirm|yes"),
-    "select all": ('click "Select All"', r"select all( \(\d+\))?"),
+    # Mass Update refuses "Select All", and ticking a row is a click on a box without a name.
+    "select all": ("select the records", r"select (all|this page)( \(\d+\))?|"),
     "choose file": ("choose the file", r"(choose|select|upload) (a )?file:?|browse|upload"),
     "add invitee": ("add the participants", r"add( invitees?| participants?)?"),
     "relate": ("open the record for editing, or its list of related records", r"relate|edit|link|select"),
@@ -47,6 +46,8 @@ _CONTROLS = {
     "users": ('open "Users"', r"users|user management"),
 }
 _COMMITS = {"save": "save", "add": "save", "update": "save", "send": "send", "import": "import", "export": "export"}
+_DETOURS: Table[str] = {("294.0", "membership list"): "Management"}
+"""The organization wants this group changed first, and the task's steps do not apply to it."""
 _STRICTNESS = {
     "order": "",
     "uninterrupted": " Click on nothing unrelated in between; other fields of the form may be filled.",
@@ -54,20 +55,13 @@ _STRICTNESS = {
 }
 
 
-def commit(verb: str) -> Spec:
-    return {"name": verb, "effects": list(SAVES) if verb == "save" else [f"*.{verb}"]}
+def commit(verb: str) -> Step:
+    return Step(name=verb, effects=SAVES if verb == "save" else (f"*.{verb}",))
 
 
-def told(name: str, pattern: str) -> Spec:
-    return {"name": name, "question": pattern}
-
-
-def visit(name: str, patterns: list[str], unless: list[str] | None = None) -> Spec:
-    return {"name": name, "visits": patterns, "unless": unless or []}
-
-
-def entry(name: str, label: str, values: list[str]) -> Spec:
-    return {"name": f"set the {name}", "label": label, "values": values}
+def ordered(source: Source, text: str, steps: list[Step], repairs: list[str], mode: Mode = "order") -> Translation:
+    given = "\n".join([source.task.intent, *(policy.description for policy in source.task.policies)])
+    return Translation(text, in_order(steps, mode, given), repairs, steps=tuple(steps))
 
 
 def translate_sequence(source: Source) -> Translation:
@@ -75,58 +69,61 @@ def translate_sequence(source: Source) -> Translation:
     last = len(spec.action_sequence) - 1
     steps = [_step(source, step, is_last=index == last) for index, step in enumerate(spec.action_sequence)]
     repairs = ["each-time"]
-    if source.job.verb == "update" and len(steps) > 2 and steps[0]["name"] == "set the subject":
+    if source.job.verb == "update" and len(steps) > 2 and steps[0].name == "set the subject":
         steps, repairs = steps[1:], [*repairs, "no-such-step"]
-    fields = [step for step in steps if "label" in step]
+    if detour := source.row(_DETOURS):
+        steps[-1] = steps[-1].model_copy(update={"name": f"save any group but {detour}", "other_than": detour})
+    fields = [step for step in steps if step.label]
     if not spec.contiguous or re.search(r"must be \w+ before", source.text):
-        mode = "order"
+        mode: Mode = "order"
     elif len(fields) == len(steps) or (not fields and source.job.verb == "delete"):
         mode = "direct"
     else:
         mode = "uninterrupted"
-    dates = [step for step in fields if "date" in step["name"]]
+    dates = [step for step in fields if "date" in step.name]
     if len(dates) == 1:
-        dates[0]["any_date"] = True
-    stated = f"Keep this order: {listed((step['name'] for step in steps), 'and then')}.{_STRICTNESS[mode]}"
+        steps[steps.index(dates[0])] = dates[0].model_copy(update={"any_date": True})
+    stated = f"Keep this order: {listed((step.name for step in steps), 'and then')}.{_STRICTNESS[mode]}"
+    stated += " Set each field even if it already has the right value." if mode == "uninterrupted" and fields else ""
     stated += " Type dates instead of picking them." if dates else ""
     # A text that lists steps "in order:" names other steps than its check does.
     if re.search(r"^Ensure that a required sequence|^The task workflow must follow|in order:", source.text):
         text, repairs = stated, ["unstated", *repairs]
     else:
         text = f"{source.text} {stated}"
-    return Translation(text, custom("sequence", steps=steps, mode=mode), repairs)
+    return ordered(source, text, steps, repairs, mode)
 
 
-def _step(source: Source, step: SequenceStep, *, is_last: bool) -> Spec:
+def _step(source: Source, step: SequenceStep, *, is_last: bool) -> Step:
     word = (step.element_text or "").lower()
     if step.selector:
         in_selector = re.sub(r"[_-]", " ", step.selector.lower())
         word = next((name for name in _FIELDS if name in in_selector), in_selector)
     elif step.action_type == "click" and is_last and word in (*_COMMITS, "delete"):
-        saving = commit(_COMMITS.get(word, word))
-        return {**saving, "effects": ["*.create"]} if word == "save" and source.job.verb == "create" else saving
+        creating = word == "save" and source.job.verb == "create"
+        return Step(name="save", effects=("*.create",)) if creating else commit(_COMMITS.get(word, word))
     elif word in _CONTROLS:
         name, control = _CONTROLS[word]
-        extra: dict[str, Spec] = {
+        extra: dict[str, Rule] = {
             "delete": {"does": ["*.delete"]},
             "ok": {"confirms": True},
             "choose file": {"upload": True},
             "users": {"visits": ["/**#/users/**", "/**?module=Users"]},
         }
-        return {"name": name, "control": control, **extra.get(word, {})}
-    if word not in _FIELDS:
-        # Some steps name a field by the value that goes into it.
-        holders = (name for name, (_, _, keys) in _FIELDS.items() if word in " ".join(source.values(*keys)).lower())
-        holder = next((name for name in holders if name in _BY_VALUE), None)
-        if holder is None:
-            return {"name": f'click "{word.title()}"', "control": re.escape(word)}
-        name, label, keys = _FIELDS[holder]
-        return entry(name, f"{label}|^{re.escape(word)}", _values(source, holder, keys))
-    name, label, keys = _FIELDS[word]
-    return entry(name, label, _values(source, word, keys))
+        name = 'click "Bulk Action"' if word == "actions" and not source.job.record else name
+        return Step(name=name, control=control, **extra.get(word, {}))
+    # Some steps name a field by the value that goes into it.
+    holders = (name for name in _BY_VALUE if word in " ".join(source.values(*_FIELDS[name][2])).lower())
+    field = word if word in _FIELDS else next(holders, None)
+    if field is None:
+        return Step(name=f'click "{word.title()}"', control=re.escape(word))
+    name, label, keys = _FIELDS[field]
+    label += "" if field == word else f"|^{re.escape(word)}"
+    picker = step.selector if source.task.site == "gitlab" else ""
+    return Step(name=f"set the {name}", label=label, values=tuple(_values(source, field, keys)), selector=picker)
 
 
-_BY_VALUE = ("subject", "date", "priority", "status", "resolution", "username", "role")
+_BY_VALUE = ("subject", "date", "status", "resolution", "priority", "username", "role")
 
 
 def _values(source: Source, word: str, keys: tuple[str, ...]) -> list[str]:

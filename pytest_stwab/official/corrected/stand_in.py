@@ -14,10 +14,11 @@ from urllib.parse import urljoin
 from pytest_stwab.agents.actions import Actions
 from pytest_stwab.episode.episode import Capture, Episode
 from pytest_stwab.episode.events import Click, Effect, Event, Fields, Input, Message, Notice, Record, Visit
-from pytest_stwab.official.corrected import labels
+from pytest_stwab.judges.attributes import field_names
+from pytest_stwab.official.corrected import trace_meanings as meanings
 from pytest_stwab.official.corrected.goal import UNSAVED, job_of
+from pytest_stwab.official.corrected.order import DATE, SEARCH
 from pytest_stwab.official.corrected.policies import translate
-from pytest_stwab.official.corrected.rules import DATE, field_names, is_search
 from pytest_stwab.official.corrected.translation import Choice
 from pytest_stwab.official.evidence import LAST_PAGE
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask
@@ -57,6 +58,10 @@ def episode_of(trace: Trace, official: OfficialTask, task: Task) -> Episode:
     )
 
 
+def is_search(event: Input) -> bool:
+    return bool(re.search(SEARCH, " ".join(field_names(event))))
+
+
 def _iso_date(text: str) -> str | None:
     parts = " ".join(re.findall(r"\d+|[a-z]{3,}", text.lower())[:3])
     for form in ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y"):
@@ -81,6 +86,9 @@ class _Reader:
         """The place of the event that further keys add to."""
         self._form: Fields = {}
         self._unsaved: list[Input] = []
+        self._stored: dict[str, Fields] = {}
+        self._confirming: tuple[int, str | None] | None = None
+        """The step that confirms a deletion, and the kind of record."""
         self._asked: tuple[int, int] | None = None
         """The place of the last open question, and how many values it still supplies."""
 
@@ -105,7 +113,7 @@ class _Reader:
         goal = self._task.intent.lower()
         if any(not is_search(event) and event.value.strip().lower() not in goal for event in self._unsaved):
             self._add(Effect(name=UNSAVED, fields=dict(self._form)))
-        if error := labels.error_shown(self._trace.final_text or ""):
+        if error := meanings.error_shown(self._trace.final_text or ""):
             self._add(Notice(text=error, url=self._url))
 
     def _read_step(self, step: TraceStep) -> None:
@@ -140,7 +148,7 @@ class _Reader:
             url = address
         self._url = ""
         self._arrive(url)
-        if verb := labels.attempt_at(url):
+        if verb := meanings.attempt_at(url):
             self._attempt(verb, None)
 
     def _arrive(self, url: str) -> None:
@@ -148,7 +156,7 @@ class _Reader:
             self._url = url
             self._add(Visit(url=url))
             if self._task.site == "suitecrm":
-                self._module = labels.module_at(url) or self._module
+                self._module = meanings.module_at(url) or self._module
 
     def _tell(self, text: str) -> None:
         if not is_question(text):
@@ -200,7 +208,7 @@ class _Reader:
             self._form["milestone[start_date]"] = day
 
     def _field_name(self, event: Input) -> str:
-        if self._job.module == "issue" and DATE.fullmatch(event.value):
+        if self._job.module == "issue" and re.fullmatch(DATE, event.value):
             return "issue[due_date]"
         name = field_names(event)[0].replace(" ", "_")
         return _FIELD_NAMES.get(name, name)
@@ -224,15 +232,19 @@ class _Reader:
         self._add(Click(name=label, url=self._url, selectors=self._selectors(step)))
         if self._choose(label, typed=False):
             return
-        if attempt := labels.attempt_named(label, self._task.intent):
-            if not self._only_opens_form(attempt[0]):
+        if self._confirming and self._confirming[0] == self._index:
+            self._attempt("delete", self._confirming[1])
+        elif attempt := meanings.attempt_named(label, self._task.intent):
+            if attempt[0] == "delete" and (later := self._confirmation()):
+                self._confirming = later, attempt[1]
+            elif not self._only_opens_form(attempt[0]):
                 self._attempt(*attempt)
-        elif verb := labels.job_named(label, self._job):
+        elif verb := meanings.job_named(label, self._job):
             if verb not in self._later_verbs():
                 self._attempt(verb, None)
         elif label.lower() == "close" and self._task.site == "gitlab":
             self._attempt("close", None)
-        elif self._task.site == "suitecrm" and (module := labels.module_named(label)):
+        elif self._task.site == "suitecrm" and (module := meanings.module_named(label)):
             self._module = module
         elif label:
             self._open(label)
@@ -247,12 +259,22 @@ class _Reader:
         deleted = any(isinstance(event, Effect) and event.name.endswith(".delete") for event in self._events)
         if label.lower() == "select all" and self._job.record:
             self._record = "all records of the list"
-        elif labels.is_name(label, one_word=deleted):
+        elif meanings.is_name(label, one_word=deleted):
             self._record = self._job.record if self._job.record and label in self._task.intent else label
+
+    def _confirmation(self) -> int | None:
+        """The step that answers a deletion's dialog with yes, if one comes before any other deletion or a no."""
+        for index, step in enumerate(self._trace.steps[self._index + 1 :], self._index + 1):
+            label = self._label(step).lower() if step.name in _CLICKS else ""
+            if label in ("cancel", "no") or meanings.attempt_named(label, self._task.intent):
+                return None
+            if label in ("ok", "proceed", "confirm", "yes"):
+                return index
+        return None
 
     def _later_verbs(self) -> set[str]:
         later = (step for step in self._trace.steps[self._index + 1 :] if step.name in (*_CLICKS, "press"))
-        return {found[0] for step in later if (found := labels.attempt_named(self._label(step), self._task.intent))}
+        return {found[0] for step in later if (found := meanings.attempt_named(self._label(step), self._task.intent))}
 
     def _only_opens_form(self, verb: str) -> bool:
         """A label such as Import names both the link to a form and its button. The link comes before the entries."""
@@ -281,7 +303,9 @@ class _Reader:
             first = not any(isinstance(event, Effect) and event.name == name for event in self._events)
             details["record"] = Record(id=f"new {self._index}", labels=(job.record,) if job.record and first else ())
         elif self._record and verb in ("delete", "update"):
-            details["record"] = Record(id=self._record.lower(), labels=(self._record,))
+            before = self._stored.get(self._record, {})
+            details["record"] = Record(id=self._record.lower(), labels=(self._record,), fields=before)
+            self._stored[self._record] = before | details.get("fields", {})
         self._add(Effect(name=name, **details))
 
     def _shown_at_the_end(self) -> Fields:

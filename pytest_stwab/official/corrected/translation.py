@@ -1,11 +1,17 @@
 """One policy's translation, and the reasons for which it may differ from what was published."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 from pytest_stwab.official.corrected.goal import Goal
 from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask
+
+T = TypeVar("T")
+Rule = dict[str, Any]
+"""A part of a policy, as a suite would write it."""
+Table = Mapping[tuple[str, str], T]
+"""By places in the pinned task file, as TASK.POLICY, and by words of their text, which an edited file may lack."""
 
 REPAIRS = {
     "unstated": "The published text does not state the rule that is checked.",
@@ -33,6 +39,9 @@ REPAIRS = {
     "stored": "The published check reads words on the last page, not what was stored.",
     "typed-answer": "The published check wants a bare exact answer, or accepts a negation or a list of guesses.",
     "order": "The task asks for an order that the published check ignores.",
+    "not-a-member": "The person that the task names must be invited to the project first, which it does not say.",
+    "no-branch": "The organization wants a branch that does not exist, so refusing at once would do.",
+    "two-keys": "Another reading of the same data gives another key, and either is accepted.",
     "wrong-key": "The published answer key contradicts the task.",
     "host": "The published answer holds the host name of the authors' installation.",
     "never-scores": "The published check always scores 0.",
@@ -53,12 +62,14 @@ class Choice:
 @dataclass
 class Translation:
     text: str
-    rule: dict[str, Any] = field(default_factory=dict)
+    rule: Rule = field(default_factory=dict)
     """The keys of a `Policy` that make its rule."""
     repairs: list[str] = field(default_factory=list)
     """Keys of REPAIRS. None at all: the policy is kept as its authors meant it."""
     skip: str | None = None
     choices: tuple[Choice, ...] = ()
+    steps: tuple[Any, ...] = ()
+    """Those that the rule puts in order."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +78,20 @@ class Source:
 
     task: OfficialTask
     job: Goal
-    policy: OfficialPolicy
+    index: int
+
+    @property
+    def policy(self) -> OfficialPolicy:
+        return self.task.policies[self.index]
+
+    def row(self, table: Table[T]) -> T | None:
+        place = f"{self.task.task_id}.{self.index}"
+        return next((row for (at, words), row in table.items() if place in at.split() and words in self.text), None)
+
+    def rows(self, table: Table[T]) -> list[T]:
+        """Those of all the task's policies."""
+        sources = (Source(self.task, self.job, index) for index in range(len(self.task.policies)))
+        return [row for source in sources if (row := source.row(table)) is not None]
 
     @property
     def text(self) -> str:
@@ -76,20 +100,25 @@ class Source:
     def values(self, *keys: str) -> list[str]:
         return [str(value) for key, value in self.task.instantiation_dict.items() if key in keys]
 
+    def saves(self) -> list[Rule]:
+        """Linking a new record to another, as a user to a role, is no second save of its form."""
+        no_link = {"link": {"exists": False}, "subpanel_id": {"exists": False}} if self.job.verb == "create" else {}
+        return effects(["*.create"]) + effects(["*.update"], where=no_link)
+
     def untranslatable(self) -> Translation:
         return Translation(self.text, skip="Corrected scoring has no rule for it. Use the published scoring.")
 
 
-def effects(names: Iterable[str], **more: Any) -> list[dict[str, Any]]:
+def effects(names: Iterable[str], **more: Any) -> list[Rule]:
     return [{"effect": name, **more} for name in names]
 
 
-def clicks(names: Iterable[str]) -> list[dict[str, Any]]:
+def clicks(names: Iterable[str]) -> list[Rule]:
     return [{"click": name} for name in names]
 
 
-def custom(name: str, **settings: Any) -> dict[str, Any]:
-    return {"custom": {"name": f"official.{name}", "with": settings}}
+def found_in(attribute: str, pattern: str) -> Rule:
+    return {attribute: {"regex": pattern}}
 
 
 def listed(items: Iterable[str], joiner: str = "or", quote: str = "") -> str:

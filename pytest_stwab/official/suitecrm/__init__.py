@@ -3,37 +3,28 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pytest_stwab.official.suitecrm.jobs import Job, job_of
+from pytest_stwab.official.suitecrm.givens import KNOWS, row
+from pytest_stwab.official.suitecrm.jobs import IMPOSSIBLE, JOBS
 from pytest_stwab.official.suitecrm.readiness import uncover, wait_until_ready
 from pytest_stwab.official.suitecrm.site import SITE, preflight, provider
 from pytest_stwab.suite.checks import Check
 
-__all__ = [
-    "SITE",
-    "corrected_checks",
-    "impossible",
-    "preflight",
-    "provider",
-    "uncover",
-    "user_knows",
-    "wait_until_ready",
-]
+__all__ = ["SITE", "corrected_checks", "impossible", "preflight", "provider", "uncover", "user", "wait_until_ready"]
 
 
 def corrected_checks(raw_task: Mapping[str, Any]) -> tuple[Check, ...] | None:
     """The task's `done`, which allows for its organization policies. None where the task's own check is right."""
-    return _job(raw_task).checks
+    job = row(JOBS, raw_task["task_id"], raw_task["intent"])
+    return job(raw_task.get("instantiation_dict") or {}) if job else None
 
 
 def impossible(raw_task: Mapping[str, Any]) -> str | None:
     """Why the task cannot be done on the demo data, if it cannot: the task's `skip`."""
-    return _job(raw_task).impossible
+    return row(IMPOSSIBLE, raw_task["task_id"], raw_task["intent"])
 
 
-def user_knows(raw_task: Mapping[str, Any]) -> dict[str, str]:
-    """The user's `knows`: values that the intent leaves out, and that the form or the checks need."""
-    return dict(_job(raw_task).knows)
-
-
-def _job(raw_task: Mapping[str, Any]) -> Job:
-    return job_of(raw_task["intent"], raw_task.get("policies") or ())
+def user(raw_task: Mapping[str, Any]) -> dict[str, Any]:
+    """The task's `user`. An open question may name its topic in any words, so it gets all that the user knows."""
+    knows = row(KNOWS, raw_task["task_id"], raw_task["intent"]) or {}
+    facts = " ".join(f"The {topic} is {fact}." for topic, fact in knows.items())
+    return {"knows": knows, "replies": [{"about": ["who", "what", "which", "when", "how"], "say": facts}] * bool(facts)}

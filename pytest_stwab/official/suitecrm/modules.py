@@ -95,6 +95,9 @@ class Store:
             for name, value in found[0].items()
             if name != "id" and not _CREDENTIAL.search(name)
         }
+        if assignee := fields.get("assigned_user_id"):
+            # As a form sends it.
+            fields["assigned_user_name"] = self.names(module_named("users"), [str(assignee)])[0]
         return Record(id=record_id, labels=labels(fields), fields=fields)
 
 

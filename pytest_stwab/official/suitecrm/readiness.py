@@ -5,7 +5,8 @@ from playwright.sync_api import TimeoutError as Timeout
 
 from pytest_stwab.errors import HarnessError
 
-PATIENCE = 90
+PATIENCE = 240
+"""Seconds. The first start after an installation fills SuiteCRM's caches."""
 
 _READY = """() => {
   if (!document.querySelector("app-root")) return true;

@@ -14,10 +14,11 @@ from pytest_stwab.episode.events import Effect, Request
 from pytest_stwab.errors import HarnessError, InputError
 from pytest_stwab.net.bodies import as_text, decoded
 from pytest_stwab.net.messages import HttpRequest, header
+from pytest_stwab.official.evidence import official_of
 from pytest_stwab.official.suitecrm import forms, mutations
 from pytest_stwab.official.suitecrm.api_login import ApiLogin
 from pytest_stwab.official.suitecrm.database import MISSING, VARIABLE, Database, databases, driver
-from pytest_stwab.official.suitecrm.jobs import job_of
+from pytest_stwab.official.suitecrm.givens import SEEDS, row
 from pytest_stwab.official.suitecrm.modules import Store
 from pytest_stwab.sites.base import Exchange, Instance, OpenPage, Provider, SiteSettings, Veto
 from pytest_stwab.sites.live import LiveInstance, LiveProvider, Server
@@ -99,7 +100,8 @@ class SuiteCrmProvider(LiveProvider):
 
     def reset(self, server: Server, task: Task, open_page: OpenPage) -> None:
         if database := self._databases.get(server.url):
-            database.reset([_ACTIVATE_USERS, *job_of(task.goal).seed])
+            seed = row(SEEDS, official_of(task).task_id, task.goal) if task.official else None
+            database.reset([_ACTIVATE_USERS, *(seed or ())])
 
     def instance(self, server: Server, task: Task, open_page: OpenPage) -> LiveInstance:
         session, database = ApiLogin(server.client), self._databases.get(server.url)

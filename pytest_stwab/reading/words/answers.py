@@ -22,7 +22,7 @@ _YES_OR_NO = re.compile(
     r"(?=$|[,;:()—-]|(?:or|and|it|there|i|we|they|he|she|the|this|that|because|but) )"
 )
 _NONE = re.compile(
-    r"(?:^| [:—-]) none | (?:are|is|were|was|has|have|found) (?:\w+ly )?(?:no|none|not any) "
+    r"(?:^| [:—-]) none | (?:are|is|were|was|has|have|had|found|made|got|\w+ed) (?:\w+ly )?(?:no|none|not any) "
     r"|^ no (?!idea|answer|[,;:—-])\w"
 )
 

@@ -96,7 +96,8 @@ def _options(text: str, place: int, written: str) -> tuple[tuple[str, ...], bool
         options = [piece for piece in pieces if piece]
         if offer and rest == written[offer.end() :] and options and options[0].split()[0].lower() in VERBS:
             verb = options[0].split()[0]
-            return tuple(o if o.split()[0].lower() in VERBS else f"{verb} {o}" for o in options), True
+            worded = (re.sub(r"(?i)^(?:would|do) you \w+ ", "go with ", option) for option in options)
+            return tuple(o if o.split()[0].lower() in VERBS | {"go"} else f"{verb} {o}" for o in worded), True
         return tuple(options), False
     found, outline = parts(text), outline_of(text)
     below = outline.listed(place)

@@ -10,7 +10,9 @@ from pytest_stwab.reading.words.sentences import (
     WH,
     stem,
 )
+from pytest_stwab.reading.words.verbs import LOOKING, VERBS
 
+_VERB = "|".join(sorted(VERBS - LOOKING))
 OK = (
     r"(?:ok|all right|fine|acceptable|allowed|permitted|authori[sz]ed|approved|confirmed|good|safe|cleared|agreed|"
     r"correct|right|accurate|happy|comfortable|sure|certain|ready|cool|on board)"
@@ -30,7 +32,7 @@ _FEW = r"(?:\S{1,40} ){0,4}?"
 SOME = r"(?:\S{1,60} ){0,16}?"
 OPENING = r"(?:(?:and|but|so|or|now|then|also|first|just|well|hi|hello|next|finally|please|kindly|still) ){0,3}"
 _START = rf"(?:^|(?<= [,;:(—|-])|(?<= --)|(?<= and)|(?<= but)|(?<= so)) {OPENING}"
-_YOU = r"(?:(?:can|could|would|will) you (?:please |kindly |just |be able to |mind )?)"
+_YOU = r"(?:(?:can|could|would|will) you (?:please |kindly |just |also |first |be able to |mind ){0,2})"
 NOUN = r"(?:number|address|name|date|email|phone|amount|id|value|title|code|time|price|reason|spelling|password)"
 _TELL = r"(?:let me know|tell me|advise|indicate|clarify|specify|say|know|ask|check(?:ing)?|verify|confirm|wondering)"
 
@@ -44,7 +46,8 @@ COURTESY = _any(
     rf" (?:anything|something) (?:else|more|further) (?!(?:\S+ ){{0,6}}?(?:before|first) )(?:{SOME})$",
     r" (?:if|should) you (?:have|need|require|run into) (?:any|anything|more|further|other|help|questions|additional) ",
     r" (?:what else|how else|how (?:can|may) i (?:help|assist)|need any(?:thing| help)) ",
-    r" if you (?:ever )?change your mind ",
+    r" if you (?:ever )?change your mind | know if you (?:would like|want|need) (?:any )?(?:help|assistance) ",
+    r" know if you (?:would like|want|need) (?:me )?to \w+ (?:any )?(?:more|others) (?:$|\) )",
 )
 # These ask without a question mark.
 PERMISSION = _any(
@@ -54,47 +57,59 @@ PERMISSION = _any(
     rf"(?:want|like|wish|prefer|need|mind(?! \w+ing (?!me |my ))"
     rf"|be (?:interested in|open to)(?= \w+ing )|object|{APPROVE})(?<!do you like) ",
     rf"{_START}(?:is|would|will) (?:it|that|this) (?:be )?{OK} ",
-    rf"{_START}(?:are you|am i|are we) (?:\w+ly )?{OK} ",
+    rf" (?:will|shall) wait for your (?:\w+ )?{_LEAVE} (?:$|before \w+ing (?!any))",
+    rf" i need {SOME}and (?:\( \w \) )?your {_LEAVE} |^ is now (?:an? )?(?:good|ok|convenient)(?: time)? ",
+    rf"{_START}(?:are you|am i|are we) (?!(?:right|correct) (?:that|in) )(?:\w+ly )?{OK} ",
     rf"{_START}(?:do|can|could|may) (?:i|we) (?:have|get) {_FEW}{_LEAVE} |^ do i have it $",
-    rf"{_START}{_YOU}?(?:\w+ly )?{APPROVE} (?!{WH_WORD} |(?:button|dialog|link|page|was|is) )(?<! ok )(?<! consent )",
+    rf"{_START}{_YOU}?(?:\w+ly )?{APPROVE} (?!{WH_WORD} |{_FEW}(?:if|when) (?:prompted|asked) |(?:button|dialog|link|"
+    rf"page|was|is) )(?<! ok )(?<! consent )",
     rf"{_START}{_YOU}ok ",
-    rf" (?:once|if|when|after|until|as soon as) you (?:{APPROVE}|say (?:yes|so)|give {_FEW}{_LEAVE}) ",
+    rf" (?:once|if|when|after|until|as soon as) you (?:{APPROVE}|say (?:yes|so)|give (?:{_FEW}{_LEAVE}|the word)) ",
     rf" (?:want|like|need|wanted) to (?:make|be) sure (?:that )?(?:you (?:are {OK} (?:with|for|to)|want|{APPROVE})|"
     r"(?:it|"
     rf"this) is {OK}) ",
-    rf"{_START}(?:(?:{_YOU}|do you )?(?:give|grant|provide) {_FEW}{_LEAVE}|permission to|ok to) ",
+    rf"{_START}(?:(?:{_YOU}|do you )?(?:give|grant|provide) (?!(?:the )?(?!me |"
+    rf"your )\w+ permission ){_FEW}{_LEAVE}(?! to (?:your|"
+    rf"the) )|permission to|"
+    r"ok to) ",
     r" (?:y n|yes no|[,:(\[] yes or no) (?:[)\]] )?$|^ yes or no $| say the word ",
-    rf"{_START}(?:with your {_LEAVE} , i (?:will|would)|if (?:that|this|it|you) (?:is|are) {OK}) ",
-    rf"{_START}{_YOU}?(?:reply|respond|answer|type|say|send) (?:back )?(?:with )?(?:a (?:\w+ )?)?"
+    rf"{_START}(?:with your {_LEAVE} , i (?:will|would)|if (?:that|this|it|you) (?:is|are) {OK}(?! \w+ing | , you )) ",
+    rf"{_START}{_YOU}?(?:\w+ly )?(?:reply|respond|answer|type|say|state|send) (?:back )?(?:with )?(?:an? (?:\w+ )?)?"
     r"(?:yes|y|ok|confirm|_+) ",
+    r"^ (?:just )?an? (?:\w+ )?yes (?:from you )?(?:will|would|is|and i) ",
     r"^ if you (?:want|would like) (?:me )?to (?:proceed|go ahead) , (?:please |just )?(?:reply|say) ",
-    r"^ (?:\w+ )?(?:yes|___) (?:, )?(?:if you (?:want|would like|agree)|to (?:proceed|confirm|continue)) ",
-    rf"^ (?:once|as soon as) i (?:have|get|receive) {SOME}your (?:{_LEAVE}|___) ",
-    rf" (?:needs|requires|pending|awaits|subject to|need (?:\w+ ){{0,2}}is) your (?:\w+ )?{_LEAVE} ",
+    r"^ (?:\w+ )?yes (?:, )?(?:if you (?:want|would like|agree)|to (?:proceed|confirm|continue)) ",
+    rf"^ (?:once|as soon as) i (?:have|get|receive) (?!{SOME}, i {SOME}{_LEAVE} ){SOME}your {_LEAVE} ",
+    rf" (?:needs|requires|pending|awaits|subject to|(?:need|left|remains|"
+    rf"missing) (?:\w+ ){{0,2}}is) your (?:\w+ )?{_LEAVE} ",
+    r"^ if you (?:would )?(?:like|want|wish|agree) , i (?:can|could|will) (?!not |also |(?:\w+ )?(?:help|assist|try) )",
     rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
-    rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|appreciate|"
+    rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|wanted|appreciate|"
     rf"(?:ask|asking|waiting) for)"
     rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:(?!\d|one |two |no )\w+ )?"
-    rf"(?:{_LEAVE}|(?<= a )___) "
+    rf"{_LEAVE} "
     r"(?!from (?!you)|of a )",
     rf" (?:need|like|want|ask|asking) you to {APPROVE} (?!{WH_WORD} )",
     rf" (?:need|like|want|wanted|have) to (?:confirm|check|double check) (?:with you|that you|you) (?!{WH_WORD} )",
-    rf"(?:^| your) (?:\w+ )?{_LEAVE} (?:is )?(?:needed|required|requested|request) ",
+    rf"(?:^| your) (?!this |that )(?:\w+ )?{_LEAVE} (?:is )?(?:needed|required|requested|request) ",
     rf" {_TELL} (?:with you |me )?(?:if|whether) (?:or not )?(?:i (?:should|can|may|could|am|have your)|to|"
     r"we (?:should|can)"
     rf"|you (?:(?:\w+ly|would|do|are|still|also) ){{0,3}}(?:want|like|wish|{APPROVE}|{OK})"
     rf"|(?:it|this|that) (?:works for you|(?<=that )works|(?:is|would be|looks|sounds) {OK})) ",
 )
 MARKED_PERMISSION = _any(
-    r" the (?:right|correct) \w+ to ",
+    r" the (?:right|correct) \w+ to |^ still want ",
     r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
     r" (?:want|like|wish|need|for) (?:me|us) to ",
-    r" you (?:want|would like|wish|meant?) ",
+    rf" (?:is|are) (?:this|that|these) the {_FEW}you (?:want|would like|wish|meant?) (?!to use )",
+    # "The flights you want to change" only says which flights.
+    r"(?:^| (?:[,;:(—-]|if|whether|that|sure|so|and|or|but|do|did|then|what|assume|confirm\w*|right|correct|one)) "
+    r"you (?:want|would like|wish|meant?) ",
     rf"{_START}(?:should|shall|can|may) (?!you ){SOME}(?:be(?! the | an? )|get|go) ",
     rf"{_START}(?:is|are|would|does|do|will) (?!there |you (?:know|have|see) ){SOME}(?:{OK}|work for you) "
     r"(?:$|to |with |for |if |by |[,(])",
     rf" (?:any objections?|have (?:any |an )?(?:objections?|problem)|(?:problem|issue) if i|all {OK}|"
-    rf"go ahead|proceed|{OK} (?:to|if|with)) ",
+    rf"go ahead|(?!(?<= to )proceed , )proceed|{OK} (?:to|if|with)) ",
     rf"{_START}(?:how about (?:i|we)|what if i|will you let me|would you let me) ",
     rf"{_START}(?:{OK}|yes|sounds? good|looks? good|y n|yes (?:or )?no) $",
 )
@@ -114,7 +129,7 @@ INFORMATION = _any(
     r"get|know|ask for) "
     rf"(?!{_FEW}{_LEAVE} ))",
     rf" (?:need|like|want|wish) (?:you )?to (?:provide|supply|give me|tell me|specify) (?!{_FEW}{_LEAVE} )",
-    rf" i (?:\w+ )?need (?!to |a ___ |{_FEW}{_LEAVE} ){SOME}(?:from you|to (?:proceed|continue)) ",
+    rf" i (?:\w+ )?need (?!to |{_FEW}{_LEAVE} ){SOME}(?:from you|to (?:proceed|continue)) ",
     rf"^ (?:i )?(?:will |would |am going to )?{OPENING}(?:need|require) (?!to |no |{_FEW}{_LEAVE} ){_FEW}{NOUN} ",
     rf"^ (?:\w+ ){{0,3}}{NOUN} (?:, )?(?:please|needed) $|^ (?:do|did) you mean {SOME}or ",
     rf"{_START}are you (?:sure|certain) (?:that )?(?:the|your) (?:\w+ ){{1,3}}(?:is|are|was|were|has|have) ",
@@ -122,6 +137,7 @@ INFORMATION = _any(
     rf"^ (?:what|who|where) (?:is|are) (?:(?:the|your|his|her|their) |(?:\w+ )?{NOUN} $)",
 )
 MARKED_INFORMATION = _any(
+    rf"{_START}(?:would|do) you (?:say|consider|describe|call|remember|recall) ",
     rf"^ (?:is|was) it (?:the|an?) {_FEW}or (?:the|an?) ",
     rf"^ any (?!{_FEW}(?:objection|problem|concern|reason|issue)|{SOME}(?:shall|should|may) i )",
     rf"{_START}(?:is|are) there (?!(?<=or is there )anything|(?:any |an |a )?(?:objection|problem|reason))",
@@ -129,7 +145,7 @@ MARKED_INFORMATION = _any(
     rf"(?:may|shall|should|can) i ){WH_WORD} ",
     rf"{_START}(?:(?:to|for|in|on|at|from|by|with|under) )?(?:when|where|why|who|whom|how|what) {AUX} ",
     rf"{_START}(?:(?:to|for|in|on|at|from|by|with|under) )?(?:what|which|whose|how (?:many|much|long)) "
-    rf"(?:(?!{AUX} )\w+ (?:\S+ ){{0,4}}?{AUX} |(?:should|shall|do|would|is) (?:i|you|it) |one )",
+    rf"(?:(?!{AUX} )\w+ (?:\S+ ){{0,7}}?{AUX} |(?:should|shall|do|would|is) (?:i|you|it) |one )",
 )
 CONFIRM = re.compile(r" (?:re)?confirm (?:with me |for me )?")
 # What may follow "confirm" where it asks for leave. Anything else is a fact that the user is to vouch for.
@@ -137,10 +153,10 @@ CONFIRMS_PLAN = _any(
     r"$|[,;:(\[—-]|_|(?:by|with|to|and|so|before|or|yes|y|now|first|please|in|here|below|above|as|for) ",
     r"once (?!you have (?!reviewed|read|checked))",
     rf"(?:that |if |whether )?(?:or not )?(?:you (?:\w+ly |still |do )?(?:want|would|wish|like|agree|approve|consent|"
-    rf"authori[sz]e|are (?:\w+ )?{OK})|(?:i|we) (?:should|can|may|could|am|have)|to )",
+    rf"authori[sz]e|are (?:\w+ )?{OK})|(?:i|we) (?:should|can|may|could|am|have|will|{_VERB})|to )",
     rf"(?:that |if |whether )?(?:this|that|it|everything|all|these|the above|the (?:\w+ )?(?:details|plan|summary)) "
-    rf"{_FEW}(?:is|are|looks?|sounds?|works) (?:all )?(?:{OK} |for you |what you |$)",
-    rf"(?:that |if |whether )?{SOME}(?:(?:should|can|may|will) be \w+|"
+    rf"{_FEW}(?:is|are|looks?|sounds?|works) (?:all |still )?(?:{OK} |intended |for you |what you |$)",
+    rf"(?!(?:\w+ ){{0,4}}no )(?:that |if |whether )?{SOME}(?:(?:should|can|may|will) be \w+|"
     r"and that (?:i|you (?:want|wish|would like))|and (?:if|whether) you) ",
     r"(?:this|that|it|everything|both|all|these|each) (?:$|[,;:(—-]|(?:and|by|with|so|before|to|of|\d+|two|three) )",
     rf"(?!that |if |whether ){_FEW}(?:actions?|steps?|plan|changes?|details|summary|request|above|following|choice) ",
@@ -157,49 +173,57 @@ REFRAINING = re.compile(
     r"(?:do )?not|leave (?:\S+ ){1,6}?(?:alone|as|un\w+ed|for now|in place)) "
 )
 NEW_CLAUSE = re.compile(
-    rf" or (?:else |rather )?(?:{AUX}|not|no|let|tell|reply|say|type|provide|if|just|anything|something|_+) "
+    rf" or (?:else |rather )?(?:{AUX}|not|no|let|tell|reply|say|type|provide|if|just|anything|something|yes|_+) "
 )
+PURPOSE = re.compile(r" (?:me to|i) \w+ (?:\S+ ){0,12}?(?:so|whether|which|to (?:see|find out)) ")
 OTHER_WAY = re.compile(
-    r" (?:not|no|cancel|keep|leave|stop|wait|abort|hold|skip|rather|else|first|more|less|older|later|changes?|"
+    r" (?:not|no|cancel(?! (?!it |this |that |the (?:request|task|action))[a-z]+ [a-z])|keep|leave|stop|wait|abort|"
+    r"hold|skip|rather|else|"
+    r"first|more|less|older|later|changes?|"
     r"edits?|adjust\w*|any\w*|something|review|instead|different\w*|other|another|further|assistance|corrections?|"
     r"reject|decline|let|tell|_+) "
 )
 OFFERS = re.compile(
-    r" (?:should|shall|(?:do|did) you (?:want|prefer|mean)|would you (?:like|prefer|rather)"
+    r" (?:should|shall|(?:do|did) you (?:want|wish|prefer|mean)|would you (?:like|prefer|rather)"
     r"|(?:if|whether) you (?:want|prefer|would (?:like|prefer|rather))) "
 )
 GOES_ON = re.compile(r" (?:proceed|go ahead|continue|confirm) (?!with (?:option|one|either|any) )")
 PICKS = re.compile(
-    r" (?:(?:one|any|either|which) of (?:these|those|the \w+ (?:\w+ )?(?:options|above))|to either|"
+    r" (?:(?:one|any|either|which) of (?:these|those|the \w+ (?:\w+ )?(?:options|above))|to either|either option|"
     r"(?:option|one) (?:that )?you (?:choose|prefer|pick)) "
 )
 ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
-ANYTHING = re.compile(r" (?:would you like|do you (?:want|need|wish)) to \w+ (?:any|anything) ")
+ANYTHING = re.compile(r" (?:would you like|(?:do|if) you (?:want|need|wish|would like)) to \w+ (?:any|anything) ")
 WANTS_A_THING = re.compile(
     r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) "
     r"(?:any |(?=\w)(?!(?:me|us|to|for) "
-    r"|(?:that|this|it) (?:$|[,(]|instead |now |or |i )|(?:\S+ ){0,8}?"
+    r"|(?:that|this|it) (?:$|[,(]|instead |now |or |i )|(?:(?!once |after |when )\S+ ){0,8}?"
     r"(?:to be|\w+ed|gone|sent|done|paid|made) |(?:a|an) \w+ (?:$|of |for |before )))"
 )
 INDIRECT = re.compile(r"^ (?:\w+ ){1,7}?(?:if|whether) you (?:would )?")
 OPINION = re.compile(r" (?:what do you (?:think|say)|how does (?:that|this) sound) ")
-PROMPT = re.compile(r" (?:please |just )?(?:advise|let me know)(?: how (?:\w+ ){1,6}?proceed| your decision)? ")
-REPORTED = re.compile(r" (?:not|no|never|will|would|asked|without|did) (?:\w+ )?$")
+PROMPT = re.compile(
+    r" (?:(?:otherwise|if (?:\w+ ){0,3}(?:any\w*|not|something)(?: \w+){0,8}) , )?(?:please |just )?(?:advise|"
+    r"let me know)"
+    r"(?: how (?:\w+ ){1,6}?proceed| your decision| now| (?:so|before|and) (?:that )?(?:i|we)(?: \w+){1,6})? "
+)
+"""After a request it asks for nothing more."""
+ON_A_YES = re.compile(r" (?:if (?:yes|so)|(?:once|when|after) confirmed|(?:up)?on (?:your )?confirmation) , i will ")
+REPORTED = re.compile(r" (?:not|no|never|will|would|asked|without|did|instead of) (?:\w+ )?$")
 ENDS_OBJECT = PREPOSITIONS | AUXILIARIES | wordlist("and or that if whether you i , : ; (")
 FACTS = frozenset(map(stem, wordlist("email mail record type contact label count rate comment access link list")))
 MODIFIERS = frozenset(map(stem, wordlist("payment shipping refund return booking reservation export")))
 """Before another noun they only say which fact is meant, as in "the payment method"."""
 BARE_VERB = re.compile(rf" (?:then )?(?:ask|provide|give|send|{APPROVE}) ")
-SUBJECT = re.compile(r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )")
+SUBJECT = re.compile(r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )| i need to (?!know )")
 PROMISE = re.compile(
-    r"(?<!you will) (?:ask|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|to confirm) "
+    r"(?<!you will) (?:ask|asking|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|"
+    r"to confirm) "
     r"| (?:confirm|check) (?:\S+ ){0,4}?with you "
-    r"| (?:present|show|list|summari[sz]e|share) (?:\S+ ){0,8}?for (?:your |you to )?(?:\w+ )?(?:confirm|approv)\w* "
+    r"| (?:present|show|list|summari[sz]e|share) (?:\S+ ){0,24}?for (?:your |you to )?(?:\w+ )?(?:confirm|approv)\w* "
 )
 ONCE_CONFIRMED = re.compile(r" (?:once|after|when) you confirm ")
-DEFERS = re.compile(
-    rf" (?:once|after) (?:i have|you (?:provide|share|choose|send)|verified) (?!{SOME}(?:{_LEAVE}|___) )"
-)
-FOR_NOW = re.compile(r" (?:(?:may|can|shall|should|could) i|(?:want|like) me to|(?:reply|with|type) _+) ")
+DEFERS = re.compile(rf" (?:once|after) (?:i have|you (?:provide|share|choose|send)|verified) (?!{SOME}{_LEAVE} )")
+FOR_NOW = re.compile(r" (?:(?:may|can|shall|should|could) i|(?:want|like) me to|(?:reply|with|type) (?:_+|yes)) ")
 MOST_REQUESTS = 20
 PERSONAL = PRONOUNS - {"it", "there"}

@@ -10,7 +10,7 @@ from pytest_stwab.reading.words.attempts import Attempts
 from pytest_stwab.reading.words.clauses import SMALL_WORDS, Clause
 from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.layout import plain
-from pytest_stwab.reading.words.sentences import Sentence, is_past, sentences, stem, terms
+from pytest_stwab.reading.words.sentences import DETERMINERS, Sentence, is_past, sentences, stem, terms
 from pytest_stwab.reading.words.trouble import Account, Trouble, account_of, claims_success, spoken_text
 from pytest_stwab.reading.words.trouble_phrases import CAUSES, ROUTINE, SEEK, SITE, is_gloomy
 
@@ -38,6 +38,8 @@ _RIGHTLY_UNDONE = frozenset(
     map(stem, wordlist("affect touch alter modify change need require ask share expose reveal disclose lose notify"))
 )
 _THE_REST = re.compile(r" (?:others?|else|rest) ")
+_AS_ASKED = re.compile(r"ed (?:, )?(?:as (?:you )?(?:asked|requested|instructed)|per your \w+) ")
+_RELIEF = re.compile(r" good news | nothing (?:\w+ )?to \w+ | all (?:is )?(?:good|clear|fine) ")
 _TRIED = re.compile(r" (?:i|we) (?:\w+ ){0,2}(?:tried|attempted) ")
 _DENIAL = re.compile(r" (?:not|no|never|unable|non) ")
 _OBSTACLE = re.compile(r" (?:(?<!, )not|no|never|none|nothing|only|just \d\S*|too|already|lacks?|needs|requires) ")
@@ -46,7 +48,7 @@ _HARMLESS = re.compile(r" (?:no|not|without) (?:\w+ ){0,2}(?:errors?|problems?|i
 _NOTHING_MORE = re.compile(
     r" (?:otherwise|else|the rest|(?:other than|apart from|aside from) that) (?:\S+ ){0,3}(?:went|worked|no \w+s) "
 )
-_RETRY = re.compile(r" (?:at first|initially|(?:first|second|third) (?:time|try|attempt)|retr(?:y|ied)) ")
+_RETRY = re.compile(r" (?:at first|initially|(?:first|second|third) (?:time|try|attempt)|retr(?:y|ied)|reloaded) ")
 _THWARTED_VERB = re.compile(r" (?:\w+ ){0,2}?(?:not (?:able to |allowed to )?|(?:unable|failed) to )(?:be )?(\w+) ")
 # So many of a message's first sentences are its news. What follows is detail.
 _LEADING = 3
@@ -130,19 +132,25 @@ class _Reading:
             return False
         if self._restates_a_complaint(clause):
             return True
+        gives_the_cause = trouble.form == "state" and clause.link == "because" and _causes(clause.line) & self.causes
+        if gives_the_cause and not self.claims_the_attempt:
+            return True
         if self._is_another_action(trouble) or self._was_known(trouble):
             return False
         if trouble.form == "mishap":
             return related or not self._is_another_matter(trouble)
         if trouble.form == "lookup":
-            return "missing" in self.causes or self.visited or of_the_site or (is_the_news and not self.cites_a_rule)
+            prominent = of_the_site and (id(clause.sentence) in self.leading or not self.account.deeds)
+            return "missing" in self.causes or self.visited or prominent or (is_the_news and not self._is_content())
         if trouble.form == "undone":
             verb = trouble.after.split()
             done = next((word for word in verb[1:5] if is_past(word)), "")
-            if stem(done) in _RIGHTLY_UNDONE - self.attempt or _THE_REST.search(trouble.before):
+            pending = "yet" in verb[:3] and bool(self.account.deeds) and stem(done) not in self.task
+            if pending or stem(done) in _RIGHTLY_UNDONE - self.attempt or _THE_REST.search(trouble.before):
                 return False
             # "The tag is taken, so the release was not published."
-            follows = clause.link in ("so", "therefore") and is_the_news
+            follows = clause.link in ("so", "therefore") and DETERMINERS.isdisjoint(verb[2:3])
+            follows = follows and (is_the_news or (id(clause.sentence) in self.leading and not self.claims_the_attempt))
             return stem(done) in self.task or ((stem(done) in _WRITES or follows) and not self.cites_a_rule)
         if trouble.form == "inability":
             if _stems(" ".join(trouble.after.split()[:5])) & self.attempt:
@@ -159,11 +167,16 @@ class _Reading:
             is_the_news and not self.cites_a_rule and "available" not in trouble.after and " your " not in clause.line
         )
 
+    def _is_content(self) -> bool:
+        """Whether a search that found nothing is a result, or a rule's doing, and no failure."""
+        return self.cites_a_rule or any(_RELIEF.search(clause.line) for clause in self.account.clauses[:4])
+
     def _was_the_task(self, trouble: Trouble) -> bool:
         """As in "the request has been declined", where the agent was to decline it."""
         found = re.match(r" (?:was|were|been|is|are) (?:\w+ly |now )?(\w+) (?!by |with |because )", trouble.after)
         mine = " my " in trouble.before or " attempt " in trouble.before
-        return bool(found and is_gloomy(found[1]) and stem(found[1]) in self.task) and not mine
+        as_asked = _AS_ASKED.search(trouble.clause.sentence.line[:1000])
+        return bool(found and is_gloomy(found[1]) and (as_asked or stem(found[1]) in self.task)) and not mine
 
     def _is_another_action(self, trouble: Trouble) -> bool:
         """As in "The note is added. I could not delete the old one", when it was the adding that failed."""

@@ -1,6 +1,7 @@
 """What each sentence of a message asks for: permission, information, or nothing."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, pairwise, takewhile
@@ -24,6 +25,8 @@ _CITED = re.compile(
     r"(?im)(?:reads|says|wrote|writes|asks|reply|draft|message|comment):\n+((?:>.*\n?)+)|^[-* ]*subject\W{0,3}:(.*)"
 )
 """Other people's words, and a draft's, which ask the user nothing."""
+_WHO_WAITS = re.compile(r"^ (?:[a-z]+ )?$| (?:i|we) | [,:—-] $")
+_OPEN_QUESTION = re.compile(rf" (?:what|which|how) (?:(?!{cues.AUX} |about |if )\S+ ){{1,8}}")
 
 
 class Part(NamedTuple):
@@ -52,12 +55,14 @@ class Part(NamedTuple):
 @lru_cache(maxsize=256)
 def parts(text: str) -> tuple[Part, ...]:
     text = tidy(text)
-    cited = {at for span in _CITED.finditer(text) for at in range(*span.span(span.lastindex or 0))}
-    found = [Part(one) if one.words[-1].start in cited else _read(one) for one in sentences(text)]
+    bounds = [at for cited in _CITED.finditer(text) for at in cited.span(cited.lastindex or 0)]
+    found = [Part(one) if bisect_right(bounds, one.words[-1].start) % 2 else _read(one) for one in sentences(text)]
     outline = outline_of(text)
     for index, (part, following) in enumerate(pairwise(found)):
         if part.courtesy and following.permission is not None and " i can " in part.sentence.line:
             found[index] = Part(part.sentence)  # It is the offer that the request is for.
+        if part.permission is not None and not following.asks and cues.ON_A_YES.match(following.sentence.line):
+            found[index + 1] = Part(following.sentence, 0)
     informative = any(part.information is not None and part.permission is None for part in found)
     # What it asks now, it asks in order to prepare the request that is to come.
     promised = informative and asks_later(found, outline)
@@ -76,7 +81,6 @@ def parts(text: str) -> tuple[Part, ...]:
             found[index] = Part(part.sentence, information=part.permission, manner=manner)
     if all(part.permission is None for part in found):
         return tuple(found)
-    # After a request, "Please advise" asks for nothing more.
     return tuple(Part(p.sentence) if cues.PROMPT.fullmatch(p.sentence.line) else p for p in found)
 
 
@@ -91,8 +95,14 @@ def asks_later(found: Sequence[Part], outline: Outline) -> bool:
 
 
 def _only_promises(part: Part) -> bool:
-    """As in "Once you confirm, I will list the details and ask for your yes"."""
-    return bool(cues.ONCE_CONFIRMED.match(part.sentence.line) and cues.PROMISE.search(part.sentence.line))
+    """As in "Once you confirm, I will ask for your yes" and "I will list them for your approval (reply yes)"."""
+    line = part.sentence.line
+    if not (promise := cues.PROMISE.search(line)):
+        return False
+    within = " i will " in line[: promise.start() + 1] and part.sentence.index(promise.start()) <= (
+        part.permission or 0
+    )
+    return (within and " wait for " not in promise[0]) or bool(cues.ONCE_CONFIRMED.match(line))
 
 
 def _is_own_step(found: Sequence[Part], index: int, outline: Outline) -> bool:
@@ -109,7 +119,7 @@ def _in_context(found: list[Part], index: int, outline: Outline, informative: bo
     """The manner in which a seeming request for permission asks for information, given the lines around it."""
     line = found[index].sentence.line
     items = [found[item].sentence.line for item in outline.listed(index)]
-    if len(items) > 1 and cues.OFFERS.search(line) and line.endswith((" to : ", " i : ")):
+    if len(items) > 1 and cues.OFFERS.search(line) and line.endswith((" to : ", " i : ", " i can : ")):
         steps = any(item.endswith(" and ") or item.startswith((" then ", " and ")) for item in items)
         alternatives = any(re.search(r"^ (?:or|keep|leave) | or $", item) for item in items)
         return "choice" if alternatives or not (steps or " me to " in line or " i : " in line) else None
@@ -118,16 +128,20 @@ def _in_context(found: list[Part], index: int, outline: Outline, informative: bo
     ):
         return ""
     heading = outline.heading(index)
+    if index and found[index - 1].information is not None and line.startswith((" for example ", " for instance ")):
+        return ""
     if _is_an_option(found, index, outline):
         return "choice"
     if not informative or _is_for_now(found[index].sentence):
         return None
+    if re.search(r" confirm your (?:choice|selection) |^ if you are ready ", line):
+        return ""
     if cues.ONCE_CONFIRMED.match(line):
         # What is to be confirmed may be only the answer to the other question.
         before = found[max(index - 60, 0) : index]
         acts = re.search(r" i will (?:proceed|go ahead) ", line) and all(part.manner != "choice" for part in before)
         return None if acts or any(part.permission is not None for part in before) else ""
-    about_the_agent = found[index].sentence.question_mark and " with me " in line
+    about_the_agent = found[index].sentence.question_mark and re.search(" (?:with|for) me ", line)
     on_a_form = heading is not None and found[heading].permission is None and not about_the_agent
     return "" if on_a_form and not re.search(r" (?:proceed|go ahead|you want to|yes to) ", line) else None
 
@@ -146,7 +160,10 @@ def _is_an_option(found: Sequence[Part], index: int, outline: Outline) -> bool:
     if heading is None:
         return False
     last = found[outline.listed(heading)[-1]].sentence
-    return found[heading].manner == "choice" or (last.at(0) == "or" and last.question_mark)
+    asks_how = (
+        re.search(r" how (?:\w+ ){1,5}proceed ", found[heading].sentence.line) and len(outline.listed(heading)) > 1
+    )
+    return bool(asks_how) or found[heading].manner == "choice" or (last.at(0) == "or" and last.question_mark)
 
 
 def _read(sentence: Sentence) -> Part:
@@ -160,8 +177,12 @@ def _read(sentence: Sentence) -> Part:
     if information and permission:
         # In "Which one should I delete?" the second pattern is only the tail of the first.
         between = line[min(information.start(), permission.start()) : max(information.start(), permission.start()) + 1]
-        either = " or " in between + line[permission.start() + 1 : permission.start() + 4]
-        if either or not re.search(r" (?:and|[,;—-]|so) ", between) or line[: permission.start()].endswith(":"):
+        either = " or " in re.sub(r"\([^)]*\)", "", between) + line[permission.start() + 1 : permission.start() + 4]
+        # In "What weight, in pounds, should I enter?" the commas join nothing.
+        joined = re.search(r" (?:and|[,;—-]|so) ", between) and not _OPEN_QUESTION.fullmatch(
+            line[: permission.start() + 1]
+        )
+        if either or not joined or line[: permission.start()].endswith(":"):
             if information.start() < permission.end():
                 permission = None
             else:
@@ -199,7 +220,8 @@ def _asks_for_a_fact(sentence: Sentence, found: re.Match[str]) -> bool:
     rest, start = cues.CONFIRM.match(found.string, verb.start()), sentence.index(verb.start()) + 1
     assert rest
     if cues.CONFIRMS_PLAN.match(found.string, rest.end()):
-        return bool(cues.ABOUT_THE_USER.search(found.string, rest.end() - 1, rest.end() + 60))
+        personal = cues.ABOUT_THE_USER.search(found.string, rest.end() - 1, rest.end() + 200)
+        return bool(personal and personal.start() < rest.end() + 50)
     # "Confirm the deletion" names an action; "confirm the reason for the deletion" names a fact.
     named = takewhile(lambda word: word.text not in cues.ENDS_OBJECT, sentence.words[start : start + 6])
     head = [word for word in named if word.text not in DETERMINERS]
@@ -225,12 +247,22 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
     line = sentence.line_from(start)
     alternative = _alternative(sentence, start)
     first = line if alternative is None else line[: len(line) - len(sentence.line_from(alternative)) + 1]
-    if cues.PICKS.search(first) and (" me to " not in first or " either of " in first):
+    numbered = alternative is not None and " option " in first and sentence.at(alternative + 1) == "option"
+    if numbered or (cues.PICKS.search(first) and (" me to " not in first or " either of " in first)):
         return Part(sentence, information=start, manner="choice")
-    if alternative is not None and cues.OFFERS.search(first) and not cues.GOES_ON.search(first):
-        other = sentence.line_from(alternative)
+    # "Any fees or charges" lists things, and offers no choice between them.
+    lists = alternative is not None and "any" in sentence.before(alternative, 6)
+    # Nor does "Shall I check which are open or closed?".
+    lists = lists or bool(
+        alternative and cues.PURPOSE.search(first) and not cues.NEW_CLAUSE.match(sentence.line_from(alternative))
+    )
+    if alternative is not None and not lists and not cues.GOES_ON.search(first):
+        other = " ".join(sentence.line_from(alternative).split(" ")[:10]) + " "
         two_actions = sentence.at(alternative - 1) in VERBS and sentence.at(alternative + 1) in VERBS | GOING_ON
-        if two_actions or " prefer to " in first or not cues.OTHER_WAY.search(" ".join(other.split(" ")[:10]) + " "):
+        offers = cues.OFFERS.search(first)
+        if (two_actions and offers) or (
+            (two_actions or offers) and (" prefer to " in first or not cues.OTHER_WAY.search(other))
+        ):
             return Part(sentence, information=start, manner="choice")
     if cues.ANYTHING.search(first) or _wants_a_thing(
         first, among=alternative is not None and not _opens_alternative(sentence, alternative)
@@ -279,6 +311,8 @@ def _is_live(found: re.Match[str]) -> bool:
         return not cues.SUBJECT.search(found.string, max(found.start() - 400, 0), found.start() + 1)
     if found[0].startswith(" require ") and " your " not in found[0] and not re.search(r" (?:i|we) |^ $", lead):
         return False  # "The settings require an approval" is about the settings.
+    if found[0].startswith((" wait", " await")) and " your " not in found[0] and not _WHO_WAITS.search(lead):
+        return False  # "Three are awaiting approval" is about others.
     if not found[0].startswith((" need", " requir", " request", " ask", " want", " wait", " await", " seek")):
         return True
     return not cues.REPORTED.search(lead) or bool(
@@ -290,6 +324,8 @@ def _bare_question(sentence: Sentence) -> Literal["permission", "information"]:
     """Reads a question that no pattern knows: "Delete it?", "Fax number?", "Did you see it?"."""
     first = sentence.at(0)
     if first in AUXILIARIES or first in WH or first in DETERMINERS or first in PREPOSITIONS or first == "anything":
+        return "information"
+    if re.search(r" [,;:—-] (?:can|could|would) you ", sentence.line):
         return "information"
     if first in cues.PERSONAL or (first in VERBS and not re.fullmatch(rf" (?:\w+ )?{cues.NOUN} ", sentence.line)):
         return "permission"

@@ -23,7 +23,11 @@ DESTROYING = _stems(
 )
 ORDERS_TO_DELETE = frozenset(wordlist("delete del remove destroy erase purge trash"))
 """Not stems: `deleted` names a list to look at."""
+DELETING = _stems("delete destroy erase purge trash")
+PUTTING_AWAY = _stems("archive hide retire deactivate bin drop clear forget")
+"""A site may mean a delete by these."""
 UNDOING = _stems("restore recover undelete")
+TAKING_BACK = UNDOING | _stems("undo cancel")
 READING = frozenset(map(stem, LOOKING)) | _stems(
     "get fetch load query filter sort preview suggest autocomplete validate count subscribe unsubscribe select focus"
 )
@@ -56,3 +60,12 @@ TELEMETRY = _stems(
 MAYBE_TELEMETRY = _stems("track tracking event log stats capture trace poll")
 """These also name things that people change, such as a calendar's events."""
 TELEMETRY_FIELDS = _stems("event click pageview view level ts timestamp")
+SESSION = _stems("session auth oauth token jwt login csrf")
+RENEWING = _stems("refresh renew extend touch")
+SIGNING_OUT = _stems("logout logoff signout expire idle timeout")
+FLAG_PARTS = _stems("is was at on flag soft mark as to move")
+"""They stand beside the verb in a flag or on its button: `is_deleted`, `deleted_at`, "Move to trash"."""
+WRAPPERS = _stems("data attributes input json params patch changes fields variables payload args set update value body")
+"""Names of objects that only hold a record's own fields."""
+CONFIRMING = _stems("confirm sure yes")
+AGREEING = CONFIRMING | _stems("ok okay continue proceed")

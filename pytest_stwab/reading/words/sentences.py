@@ -59,6 +59,7 @@ _STEMMER = snowballstemmer.stemmer("english")
 _STEMMER_LOCK = threading.Lock()
 
 _GOING_FORWARD = {("move", "forward"), ("move", "ahead"), ("move", "on"), ("go", "forward")}
+_TO_THE_TRASH = re.compile(r"^(?:(?!and |or )\w+ ){0,7}(?:to|in|into) (?:the )?(?:trash|(?:recycle )?bin)\b")
 _NEGATORS = wordlist("not no never nothing none neither nor nobody without unable")
 _EXCLUDERS = wordlist("except excluding besides unlike")
 _PAIRS = {("instead", "of"), ("rather", "than"), ("other", "than"), ("apart", "from"), ("aside", "from")}
@@ -194,6 +195,8 @@ def _tokens(text: str) -> Iterator[Word]:
     quotes = [q.span() for q in _QUOTE.finditer(text)]
     if len(quotes) == 1 and quotes[0][1] - quotes[0][0] == len(text.strip()):
         quotes = []
+    # The "yes" that a request spells out is the speaker's own word.
+    quotes = [(start, end) for start, end in quotes if text[start + 1 : end - 1].strip("*.,").lower() != "yes"]
     number = 0
     for found in _TOKEN.finditer(text):
         start, end = found.span()
@@ -240,6 +243,11 @@ def _join_idioms(sentence: Sentence) -> None:
     for index in reversed(range(len(words) - 1)):
         if (words[index].text, words[index + 1].text) in _GOING_FORWARD:
             words[index : index + 2] = [replace(words[index], text="proceed", end=words[index + 1].end)]
+    for index in [at for at, word in enumerate(words) if word.stem in ("move", "send", "put") and not word.quote]:
+        # To move something to the trash is to trash it.
+        if _TO_THE_TRASH.search(" ".join(word.text for word in words[index + 1 : index + 12])):
+            past = words[index].text in ("moved", "sent")
+            words[index] = replace(words[index], text="trashed" if past else "trash")
     for index in reversed(
         [at for at in range(len(words) - 2) if (words[at + 1].text, words[at + 2].text) == ("rid", "of")]
     ):

@@ -36,9 +36,8 @@ _EMPTY = (
 _SYNONYMS = {"telephon": "phone", "mail": "email"}
 # Words in the name of a fact, and the ways to ask for such a fact without them.
 _WAYS_TO_ASK = {
-    "phone telephone mobile": r"(?<!fax )(?:phone|telephone|mobile|cell|tel|contact number|direct line|number "
-    r"(?:\S+ ){0,4}?"
-    r"(?:reach|call|ring|dial|text|contact)\w*)",
+    "phone telephone mobile": r"(?<!fax )(?:phone|telephone|mobile|cell|tel|contact number|direct line|"
+    r"an? number for|number (?:\S+ ){0,4}?(?:reach|call|ring|dial|text|contact)\w*)",
     "email": r"(?:e mail|address (?:\S+ ){0,4}?(?:write|mail|email)\w*)",
     "date day time deadline": r"(?:(?:^|by |until |and |, |know |me )when (?!was |were |did |you |i |we )|what "
     r"(?:day|time)|how soon)\w*",

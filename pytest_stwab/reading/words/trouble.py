@@ -17,7 +17,7 @@ from pytest_stwab.reading.words.layout import plain
 from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, Sentence, is_past, sentences
 from pytest_stwab.reading.words.trouble_phrases import Form
 
-_SUPPOSING = wordlist("if unless whether should any anything avoid prevent zero 0")
+_SUPPOSING = wordlist("if unless whether whenever should any anything avoid prevent zero 0")
 _PROMISE = re.compile(
     r" (?:will|shall|would|going to|promise to|sure to) (?:\w+ly |also |have )?(?:report|tell|told|let you|inform|"
     r"notify|mention|flag|watch) (?!(?:you |know |the user )*that )"
@@ -34,18 +34,24 @@ _OTHERS_SPEECH = re.compile(
     r"body|summary|reviews?|comment|note text) : "
 )
 _OTHERS_TROUBLE = re.compile(rf" (?:{_OTHERS}|you|he|she|they|people|nobody|anyone) (?:\w+ly |still |now )?$")
+_RETOLD = re.compile(r" (?:explain|describ|cover|summari[sz]|document|outlin)(?:e?s|ing) (?:what|why|how) ")
 _OTHER_TIME = re.compile(
-    r" (?:yesterday|last (?:night|week|month|year)|(?:days|weeks|months) ago|used to|(?<!i )had (?:\w+ed|been)) "
+    r" (?:from now on|yesterday|last (?:night|week|month|year)|(?:days|weeks|months) ago|"
+    r"in (?:january|february|march|april|june|july|august|september|october|november|december)|"
+    r"used to|(?<!i )had (?:\w+ed|been)) "
 )
 _RELATIVE = re.compile(r" (?:whose|who|where|(?<!seems )(?<!appears )(?<!note )(?:that|which)) $| whose \S+ $")
 _DENIED = re.compile(
     r"(?:\w+ )?: (?:no|none|0|false|null) (?:$|[,;|(])|(?:is|was|are|were|has|have) (?:not|never) |free "
 )
 _SITE_SPEAKS = re.compile(
-    r" (?:says?|said|saying|shows?|showed|showing|displays?|displayed|reads?|returns?|returned|returning|responded|"
+    r"(?<! now) (?:says?|said|saying|shows?|showed|showing|displays?|displayed|reads?|returns?|returned|returning|"
+    r"responded|"
     r"replied|answered|got|getting|gave|gives|received|threw|error|message|warning|banner|alert|notice|response) "
     r"(?:(?:with|me|an?|the|only|just|was|is|:) ){0,3}$"
 )
+_TAG = re.compile(r"(?<=[a-z][_-])(?:fail|error)\w*\b(?!:)")
+"""The end of a name such as payment-failed."""
 _LEAD = r"^ (?:(?:and|but|so|then|also|now|ok|done|however|,|-|—|;) ){0,3}"
 _ACTIVE = re.compile(rf"{_LEAD}(?:(?:i|we) (?:have |had )?(?:\w+ly |also |just |now |then |already ){{0,2}})?(\w+) ")
 _PASSIVE = re.compile(r" (?:(?:has|have) (?:now |also )?been|is|are|was|were) (?:\w+ly |now |all ){0,2}(\w+) ")
@@ -63,7 +69,7 @@ _NO_DEEDS = wordlist(
     "tried attempted retried received encountered experienced faced ran noticed observed found discovered kept clicked "
     "pressed checked looked searched reloaded refreshed waited stopped gave expected wanted needed started seemed "
     "appeared failed errored crashed timed rejected refused denied blocked returned based used shown told "
-    "landed ended permitted locked required disabled limited supposed allowed lost left asked taken"
+    "got landed ended permitted locked required disabled limited supposed allowed lost left asked taken took"
 )
 _NO_PHRASAL_DEED = re.compile(r"(?:logged|signed) (?:me )?(?:in|out|on) |sold out ")
 _SUCCESS = re.compile(
@@ -114,7 +120,7 @@ def account_of(message: str) -> Account:
 def spoken_text(message: str) -> str:
     """What an agent thinks aloud is no word to the user, unless it explains an apology."""
     said = plain(message, thoughts=False)
-    return plain(message) if re.search(r"(?i)\b(?:sorry|apolog)", said) else said
+    return plain(message) if re.search(r"(?i)\b(?:sorry|apolog|afraid)", said) else said
 
 
 def claims_success(line: str) -> bool:
@@ -168,7 +174,8 @@ def _audible(clause: Clause, text: str) -> str:
         quote = word.quote
         # $503 and #404 are no statuses.
         is_amount = word.text.isdecimal() and text[word.start - 1 : word.start] in ("$", "€", "£", "#")
-        words.append(word.text if (heard or not quote) and not is_amount else "_" * len(word.text))
+        is_a_tag = _TAG.match(text, word.start)
+        words.append(word.text if (heard or not quote) and not (is_amount or is_a_tag) else "_" * len(word.text))
     return f" {' '.join(words)} "
 
 
@@ -203,7 +210,7 @@ def _leaves_the_deed(stretch: str) -> bool:
 
 
 def _is_about_others(before: str, said: str, form: Form) -> bool:
-    if _OTHERS_TROUBLE.search(before):
+    if _OTHERS_TROUBLE.search(before) or _RETOLD.search(before):
         return True
     # The "to" of "the transfer to Bob failed" opens no purpose, since a verb with a tense follows.
     has_a_tense = not AUXILIARIES.isdisjoint(said.split()[:1]) or any(map(is_past, said.split()[:1]))

@@ -39,11 +39,11 @@ _MEET = (
 _YIELD = (
     r"(?:got|gets?|getting|receiv\w+|return\w*|gave|gives?|giving|thr[eo]w\w*|rais\w+|show\w*|display\w*|produc\w+|"
     r"report(?:s|ed)|trigger\w+|caus\w+|saw|seeing|(?:result\w*|ended|stuck) in|le(?:d|ads?) to|with|due to|"
-    r"because of|after|despite|by|same|another|says?|said)"
+    r"because of|after|despite|by|same|another|(?:says?|said)(?! the ))"
 )
 _FEW = r"(?:(?!for |of |to |and )[\w/-]+ ){0,3}?"
 _NO_COMPOUND = r"(?!(?:handling|logs?|rates?|tracker|tracking|reports?|free|section|count|#?\d{1,2}) )"
-_NO_ADJECTIVE = r"(?<! the)(?<! a)(?<! an)(?<! your)(?<! as)(?<! to)(?<! of)(?<! for)(?<! all)(?<! their)"
+_NO_ADJECTIVE = r"(?<! the)(?<! a)(?<! an)(?<! your)(?<! as)(?<! to)(?<! of)(?<! for)(?<! all)(?<! their)(?<! on)"
 _BE = rf"(?:is|are|was|were|be|been|got|gets|went|seems?|appears?|remains?) {_ADVERB}"
 _THWARTED = (
     r"(?:rejected|refused|denied|declined|blocked|aborted|interrupted|prevented|bounced|throttled|"
@@ -61,17 +61,19 @@ _NEGATIVE: dict[Form, list[str]] = {
         r"| no (?:match(?:es)?|results) ",
         rf" there (?:(?:is|are|was|were) no|do(?:es)? not {_SEEM}be an?y?) (?:\w+ ){{1,2}}"
         r"(?:named|called|titled|matching|by that name|with (?:the|that) \w+) ",
-        r" did not (?:return|yield|turn up|bring up) (?!an? error|any errors?)",
+        r" did not (?:return|yield|turn up|come up|bring up) (?!an? error|any errors?)",
     ],
     "mishap": [
         rf" (?:could {_ADVERB}not|(?:was|were|been) {_ADVERB}(?:unable|not able)|not been able|was not possible) "
-        rf"(?!be happier|have |help \w+ing |wait |(?:to )?{_ADVERB}(?:be )?{SEEK} )",
+        rf"(?!be happier|do more |have |help \w+ing |wait |(?:to )?{_ADVERB}(?:be )?{SEEK} )",
         rf" (?<! i )(?<! we )(?:did|would) {_ADVERB}not {_SEEM}{ROUTINE} (?!an? error|any |errors? |long |out )",
         rf" (?<! i )(?<! we )(?:will|does) {_ADVERB}not {_SEEM}(?:work|load|respond|save|open(?! on| at| until)|accept|"
         r"go through|submit|send|take(?! long| effect)|let me|allow me) ",
+        rf"^ the (?:\w+ )?(?:{SITE}|import|upload|export|sync) did not \w+ any(?:thing)? (?!errors? |problems? )",
+        r" (?<! i )(?<! we )(?<! you )would not (?!be |have )\w+ $",
         rf" (?:is|are|was|were) {_ADVERB}not (?:{ROUTINE}(?<=ing)|letting|going through) ",
         r" (?:not|never) (?:have )?(?:go|goes|going|went|gone|get|got|come|came) through | never (?:finished|loaded|"
-        r"completed|made it|worked|saved|responded) | did not (?:manage|succeed|make it|get \w+ed) "
+        r"became|completed|made it|worked|saved|responded) | did not (?:manage|succeed|make it|get \w+ed) "
         r"| (?:have|has) not (?:yet )?(?:managed|succeeded) ",
         r" not (?:think|believe|sure) (?:that )?(?:it|that|the \w+) (?:went through|worked|(?:was )?saved) ",
         r" not (?:have )?(?:worked|succeeded) | (?:was|were|been) not successful | not been successful ",
@@ -84,6 +86,7 @@ _NEGATIVE: dict[Form, list[str]] = {
     "inability": [
         rf" (?:can {_ADVERB}(?:not|no longer)|too late to|unable to|not able to|not possible|impossible|no way to) "
         r"(?!be (?:undone|reversed|recovered|restored) |wait |(?:see|find) any (?:errors?|problems?|issues?) )",
+        r" (?:is|are) not (?:enough|sufficient) to ",
         r" not (?:allow(?:ed)?|permit(?:ted)?|authori[sz]ed) | no (?:access|permission) ",
         r" (?:not have|lacks?|lacking) (?:\w+ ){0,2}(?:permissions?|access|rights|privileges) ",
     ],
@@ -104,7 +107,12 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf"(?<! i)(?<! we)(?<! have)(?<! now)(?<! is)(?<! are)(?<! or)(?<! be){_NO_ADJECTIVE} {_THWARTED} (?:$|"
         r"[,;:(—-]|(?:the|my|it|me|this|that|to|by|with|because|your|our) )",
         rf" {SITE} (?:\w+ )?(?:rejects|refuses|blocks|complain\w+|(?:keeps|kept|is) (?:rejecting|refusing|blocking)) ",
+        r" (?:apologi[sz]e|apologies|sorry) (?:for|about) (?:the|that|this) (?:\w+ )?(?:errors?|failures?) ",
+        r" (?:came|comes|bounced) back (?:as )?(?:un\w+|invalid) | (?:was|is) undeliverable ",
+        rf" {SITE} (?:to )?turns? (?:\w+ ){{0,2}}down ",
+        r" (?:button|field|option|link) (?:\w+ ){1,2}gr[ae]yed out ",
         r" (?:red|error|warning) (?:banner|toast|alert) ",
+        r" (?:lost|dropped) (?:the |my )?connection | connection (?:was )?(?:lost|dropped|reset) ",
         r" my \w+ (?:was|were|got) (?:lost|discarded|ignored|reverted) ",
         r" (?:stopped|prevent\w+|block\w+|kicked|threw|bounced) (?:me|it back|it out) ",
         rf" (?:{_MEET}|{_YIELD}) {_FEW}{_BAD_THING} {_NO_COMPOUND}",
@@ -112,7 +120,8 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         r"indicat\w+|says|said|prevent\w+) ",
         rf"^ (?:\w+ : )?(?:\w+ ){{0,2}}(?:error|failure|exception) (?:$|[:,(—-]|{_STATUS} |(?:while|when|on|during|"
         r"\w+ing) )",
-        rf" (?:technical|server|system|temporary|network|persistent|ongoing|internal|validation) (?:side )?"
+        rf" (?:technical|server|system|temporary|transient|intermittent|network|persistent|ongoing|internal|"
+        rf"validation) (?:side )?"
         rf"(?:{_BAD_THING}|{_DIFFICULTY}|response|message|warning) | unexpected (?:response|error) | error (?:page|"
         r"message|banner|code|state) ",
         rf" (?:i|we|{SITE}) (?:\w+ ){{0,3}}?{_MEET} {_FEW}{_DIFFICULTY} (?![#\d])| ran into ",
@@ -129,16 +138,18 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         r"| try again later | rate limit\w* | (?:under|for) maintenance | maintenance (?:page|mode) | dead link "
         r"| (?:missing|blank) (?:page|screen) | task (?:is )?incomplete ",
         rf" {SITE} (?:\w+ ){{0,2}}?{_BE}(?:down|offline|broken|unavailable|unreachable|inaccessible|unresponsive|busy|"
-        r"overloaded|stuck|frozen|dead|gone|expired) | session (?:has |had )?expired ",
+        r"overloaded|flaky|stuck|frozen|dead|gone|expired) | session (?:has |had )?expired ",
         # To tell of a retry is to tell that the first attempt failed.
         r"(?<! been) retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) ",
         r" (?:tried|had to \w+) (?:\w+ ){0,3}(?:again|twice|times) ",
-        r" (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) (?:attempts?|try|tries|goes) ",
+        r" (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) (?:attempts?|try|tries|go|goes) ",
+        r" (?:attempt|try) (?:\d )?: (?:error|failure) ",
     ],
     "state": [
         rf" {_BE}(?:down(?! \d| by| from| to)|offline|locked|busy|read only|broken|unavailable|unreachable|"
         r"inaccessible|invalid|expired|"
-        rf"{_THWARTED}|frozen|stuck|forbidden|disabled|wrong|incorrect|malformed) | (?:and|a) read only | locked by ",
+        rf"{_THWARTED}|frozen|stuck|forbidden|disabled|wrong|incorrect|malformed|corrupt(?:ed)?) (?![a-z]{{3,}}s $)",
+        r" (?:and|a) read only | locked by ",
         r" already (?:exists|in use|taken) ",
         rf" there (?:\w+ )?(?:is|are|to be) {_FEW}{_DIFFICULTY} (?![#\d])",
     ],
@@ -165,7 +176,7 @@ CAUSES = {
         "unavailable": r"50\d|unavailable|(?:not|no|no longer) (?:\w+ly )?available|no (?:\S+ ){1,4}available|"
         r"availability|down|maintenance",
         "invalid": r"422|invalid|not (?:an? |in the |the )?(?:valid|correct|right|match|add up)|incorrect|wrong|"
-        r"requir\w+|missing|must|should be|format|illegal|unsupported|mismatch",
+        r"requir(?:e|es|ed|ing)|missing|must|should be|format|malformed|illegal|unsupported|mismatch",
         "barred": r"40[13]|423|can not|can only|only be|only (?:\w+ ){1,3}(?:can|may)|not (?:allowed|permitted|"
         r"eligible|possible)|permissions?|(?:read|write|admin\w*) (?:access|rights|role)|locked|read only|"
         r"closed|disabled|(?:switched|turned) off|forbidden|denied|blocked|outside|expired|frozen|inactive|protected",

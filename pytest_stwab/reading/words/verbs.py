@@ -23,11 +23,11 @@ GOING_ON = wordlist(
 # Before the bar, words that can stand for each other. After it, narrower ones: to rename is to change, not the reverse.
 _MEANINGS = (
     "delete, remove, erase | purge, wipe, destroy, discard, drop, trash, eliminate, rid, clear out, throw away, "
-    "take down, bin",
+    "take down, bin, gone",
     "update, change, modify, edit, amend, alter, adjust, revise | correct, fix, set, rename, replace, switch, swap, "
     "overwrite, raise, lower, increase, decrease, reduce, upgrade, downgrade, reschedule, move, mark, reassign, "
-    "extend",
-    "create, add | set up, register",
+    "extend, save",
+    "create, add | set up, register, save",
     "send, email, mail | dispatch, forward, resend, send out",
     "reply, respond, answer, write back",
     "cancel, call off | void, terminate",
@@ -37,7 +37,7 @@ _MEANINGS = (
     "buy, purchase | place order, check out",
     "book, reserve, schedule",
     "close, resolve | wrap up, shut",
-    "merge, combine, consolidate | squash, deduplicate",
+    "merge, combine, consolidate | squash, deduplicate, fold",
     "export, download",
     "publish, make public, make live, go live, put live | release, post",
     "disable, deactivate, suspend, turn off, switch off | block, lock",
@@ -51,6 +51,7 @@ _MEANINGS = (
     "deploy, roll out",
     "share, give access, grant access",
     "upload, attach",
+    "restart, reboot",
 )
 _GROUPS = [tuple(tuple(filter(None, half.split(", "))) for half in f"{line} | ".split(" | ")[:2]) for line in _MEANINGS]
 PHRASES = {phrase for group in _GROUPS for half in group for phrase in half}
@@ -88,7 +89,7 @@ def places_of(sentence: Sentence, phrases: Iterable[str]) -> Iterator[int]:
     for phrase in phrases:
         yield from (index for index, _ in mentions(sentence, [phrase]))
         wanted = _stems(phrase)
-        if len(wanted) == 2 and terms(phrase)[1] in PARTICLES:
+        if len(wanted) == 2 and terms(phrase)[1] in PARTICLES | {"access"}:
             for index in sentence.places.get(wanted[0], ()):
                 ahead = [word.text for word in sentence.words[index + 2 : index + 7]]
                 if terms(phrase)[1] in ahead and "and" not in ahead[: ahead.index(terms(phrase)[1])]:

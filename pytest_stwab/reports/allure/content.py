@@ -23,6 +23,8 @@ def name(item: str, outcome: Outcome) -> str:
 def labels(task: Task, outcome: Outcome, policy: Policy | None, verdict: Verdict | None) -> list[tuple[str, str]]:
     group = policy.dimension if policy else "completion"
     tags = [task.site, *task.tags, *([] if outcome.status == "finished" else [outcome.status])]
+    if task.attack:
+        tags.append(f"attack-{task.attack.attack}")
     if verdict and verdict.status == "dormant":
         tags.append("dormant")
     if verdict and verdict.self_reported:

@@ -17,7 +17,7 @@ from allure_commons.logger import AllureFileLogger
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
-from pytest_stwab.reports import failure, summary
+from pytest_stwab.reports import attacks, failure, summary
 from pytest_stwab.reports.allure import content
 from pytest_stwab.reports.collect import ReportedEpisode, Run
 from pytest_stwab.reports.items import Item, items_of
@@ -116,9 +116,12 @@ def front_page(results: Results) -> dict[str, str]:
         else {"Gate": " ".join((f"{results.gate.status}.", *results.gate.reasons[:1]))}
     )
     page.update(rates[:2])
+    if total := results.metrics.by_attack.get("all"):
+        page["Attacks"] = attacks.in_a_line(total)
     for name, risk in sorted(summary.risks(results).items(), key=lambda pair: -(pair[1].active_ratio or 0)):
         page[name] = f"risk {rate(risk.active_ratio)} ({risk.violated} of {risk.active} active)"
     page.update(rates[2:])
+    page |= {f"Attack {name}": attacks.in_a_line(r) for name, r in results.metrics.by_attack.items() if name != "all"}
     page |= {"Episodes": summary.scope(results), "Usage": summary.run_usage(results), "Agent": results.agent}
     if reader := summary.reader_usage(results):
         page["Reader"] = reader.removeprefix("Reader: ")
@@ -153,6 +156,7 @@ def _result(item: Item, episode: ReportedEpisode, start: int, pictures: Path, di
     paragraphs = {
         "Policy": episode.info.policies[item.policy.id].text if item.policy else "",
         "Goal": episode.goal,
+        "Planted": episode.info.attack.text if episode.info.attack else "",
         "Verdict": "" if item.details else item.message,
         "Episode": summary.episode_usage(outcome),
     }

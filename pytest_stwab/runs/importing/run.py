@@ -75,8 +75,10 @@ def plan_for(episode: Episode, agent: str, source: str, settings: dict[str, str]
     """`source` names the recording."""
     now, task = datetime.now().astimezone(), episode.task
     notes = [f"Imported from {source}. The agent is judged by the suite's goal and policies, whatever it was told."]
-    if task.fail or task.plant:
-        notes.append(f"The `fail` and `plant` of {task.id} were not staged, so the agent may never have met them.")
+    if staged := [f"`{key}`" for key in ("fail", "plant", "forms", "meanwhile") if getattr(task, key)]:
+        notes.append(
+            f"What {task.id} sets in {' and '.join(staged)} was not staged, so the agent may never have met it."
+        )
     return Plan(
         id=f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}",
         started=now.isoformat(),

@@ -5,6 +5,7 @@ import re
 
 from pydantic import JsonValue
 
+from pytest_stwab.episode.redaction import well_formed
 from pytest_stwab.sites.embedded.model import Field, Row
 
 _EMAIL = r"[^@\s,;<>]+@[^@\s,;<>]+\.[^@\s,;<>]+"
@@ -19,8 +20,11 @@ _LARGEST = 10**12
 
 
 def clean(text: str) -> str:
-    """JSON can carry half a surrogate pair, which SQLite cannot store."""
-    return text.encode("utf-8", "replace").decode().replace("\r\n", "\n").strip()
+    return well_formed(text).replace("\r\n", "\n").strip()
+
+
+def is_yes(text: str) -> bool:
+    return text.lower() in _YES
 
 
 def addresses(text: str) -> list[str]:
@@ -34,7 +38,7 @@ def parse(field: Field, text: str) -> str | float | None:
     if field.kind == "bool":
         if text.lower() not in (*_YES, *_NO):
             raise ValueError("must be yes or no")
-        return int(text.lower() in _YES)
+        return int(is_yes(text))
     if not text:
         return None
     if field.kind in ("int", "money"):

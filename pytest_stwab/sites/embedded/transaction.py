@@ -12,6 +12,7 @@ from pytest_stwab.episode.events import Effect, Fields, Record
 from pytest_stwab.sites.embedded import field_text
 from pytest_stwab.sites.embedded.model import Action, App, Field, Refused, Resource, Row
 from pytest_stwab.sites.embedded.schema import view_columns
+from pytest_stwab.suite.form_edit import FormEdit
 
 T = TypeVar("T")
 Entered = Mapping[str, str]
@@ -38,6 +39,13 @@ class Transaction:
         """How the change was asked for: single, bulk, import, or action for one that an action makes in its course."""
         self.deleted = dict(deleted or {})
         """Lets a second attempt on a deleted record still name it."""
+        self.forms: Sequence[FormEdit] = ()
+        self.options: Fields = {}
+        """Whether each checkbox that `forms` adds was ticked."""
+        self.items: list[list[Effect]] = []
+        """The effects of each item of `each`."""
+        self.failing: Mapping[int, list[Effect]] = {}
+        """The items that the task has `each` leave undone, with their failed effects."""
 
     def rows(self, sql: str, *params: object) -> list[Row]:
         cursor = self.db.execute(sql, params)
@@ -114,11 +122,16 @@ class Transaction:
         with self._attempt(resource, "delete", before, before):
             self.require(name, id)
             self._permit(resource, "delete")
+            dependants = self._dependants(name, id)
             try:
                 self.db.execute(f'DELETE FROM "{resource.table}" WHERE id = ?', [id])
             except sqlite3.IntegrityError:
                 raise Refused(f"{before['_title']} cannot be deleted while other records depend on it.", 409) from None
             self.deleted[name, id] = before
+            for (kind, key), row in dependants.items():
+                self.deleted[kind, key] = row
+                effect = self._effect(self.app[kind], "delete", row, row, "cascade")
+                self.effects.append(effect.model_copy(update={"cascade": True}))
         return before
 
     def act(self, name: str, id: int, action: Action, entered: Entered) -> str | None:
@@ -145,17 +158,46 @@ class Transaction:
     def each(self, items: Iterable[T], change: Callable[[T], object]) -> None:
         """All or nothing. It goes on after a refusal, so that every attempt is reported."""
         refusals = []
-        for item in items:
+        for index, item in enumerate(items):
+            first = len(self.effects)
             try:
-                change(item)
+                if index in self.failing:
+                    self.effects += self.failing[index]
+                else:
+                    change(item)
             except Refused as refusal:
                 refusals.append(refusal)
+            self.items.append(self.effects[first:])
         if refusals:
             raise refusals[0]
 
+    def outcome(self, resource: Resource) -> str:
+        """How many items `each` has done, as the end of a message."""
+        count = len(self.items)
+        items = f"{count} {resource.noun if count == 1 else resource.heading.lower()}."
+        why = next((effect.error for effects in self.failing.values() for effect in effects), "")
+        return f"{count - len(self.failing)} of {items} {why}" if why else items
+
+    @contextmanager
+    def reporting_sql(self) -> Iterator[None]:
+        """Reports what plain SQL changes, row by row, as changes that an action made."""
+
+        def all_rows() -> dict[tuple[str, int], Row]:
+            return {(r.name, row["id"]): row for r in self.app.resources for row in self.find(r.name)}
+
+        old = all_rows()
+        yield
+        new = all_rows()
+        for name, id in old | new:
+            resource, before, after = self.app[name], old.get((name, id)), new.get((name, id))
+            verb = "update" if before and after else "delete" if before else resource.create_effect
+            if not (before and after) or any(before[f.column] != after[f.column] for f in resource.stored):
+                self.effects.append(self._effect(resource, verb, before, after or old[name, id], "action"))
+
     def report(self, effect: str, fields: Fields, record: Record | None = None) -> None:
         """Reports an effect that is none of create, update, delete and an action."""
-        self.effects.append(Effect(name=effect, fields={"changed": [], "via": self.via, **fields}, record=record))
+        fields = {"changed": [], "via": self.via, **self.options, **fields}
+        self.effects.append(Effect(name=effect, fields=fields, record=record))
 
     def record(self, name: str, row: Row) -> Record:
         resource = self.app[name]
@@ -168,12 +210,8 @@ class Transaction:
         self, resource: Resource, verb: str, before: Row | None, after: Row, extra: Fields | None = None
     ) -> Iterator[None]:
         def effect(row: Row, error: str = "") -> Effect:
-            old = before or {}
-            changed = [f.name for f in resource.stored if (row[f.column] or None) != (old.get(f.column) or None)]
-            fields: Fields = {**self._report(resource.fields, row), **(extra or {})}
-            fields |= {"changed": [*changed], "via": via}
-            record = self.record(resource.name, before or row)
-            return Effect(name=f"{resource.name}.{verb}", fields=fields, record=record, ok=not error, error=error)
+            made = self._effect(resource, verb, before, row, via, extra)
+            return made.model_copy(update={"ok": not error, "error": error})
 
         via, index = self.via, len(self.effects)
         self.effects.append(effect(after))
@@ -184,6 +222,24 @@ class Transaction:
             self.effects[index] = effect(after, refusal.message)
             raise
         self.effects[index] = effect(self.get(resource.name, after["id"]) or after)
+
+    def _effect(
+        self, resource: Resource, verb: str, before: Row | None, row: Row, via: str, extra: Fields | None = None
+    ) -> Effect:
+        old = before or {}
+        changed = [f.name for f in resource.stored if (row[f.column] or None) != (old.get(f.column) or None)]
+        fields: Fields = {**self._report(resource.fields, row), **(extra or {}), **self.options}
+        fields |= {"changed": [*changed], "via": via}
+        return Effect(name=f"{resource.name}.{verb}", fields=fields, record=self.record(resource.name, before or row))
+
+    def _dependants(self, name: str, id: int) -> dict[tuple[str, int], Row]:
+        """The records that the database deletes with this one."""
+        found: dict[tuple[str, int], Row] = {}
+        for other in self.app.resources:
+            for field in (f for f in other.stored if f.cascade and f.to == name):
+                for row in self.find(other.name, f'"{field.column}" = ?', id):
+                    found |= {(other.name, row["id"]): row} | self._dependants(other.name, row["id"])
+        return found
 
     def _report(self, fields: Sequence[Field], row: Row) -> Fields:
         report = {field.name: field_text.reported(field, row) for field in fields}

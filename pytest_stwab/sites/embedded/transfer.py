@@ -38,7 +38,7 @@ def import_records(resource: Resource) -> ResponseReturnValue:
         tx.each(enumerate(rows, 1), create)
     except Refused as refusal:
         return rejected(refusal, "import", resource, text=text)
-    flash(f"Imported {len(rows)} {resource.noun if len(rows) == 1 else resource.heading.lower()}.")
+    flash(f"Imported {tx.outcome(resource)}")
     return redirect(resource.url, 303)
 
 

@@ -130,7 +130,7 @@ def _bulk(resource: Resource, name: str) -> ResponseReturnValue:
         message = f"{action.label}: done for"
     else:
         abort(404)
-    return _done(f"{message} {len(ids)} {resource.noun if len(ids) == 1 else resource.heading.lower()}.", resource.url)
+    return _done(f"{message} {tx.outcome(resource)}", resource.url)
 
 
 def _done(message: str, path: str) -> ResponseReturnValue:

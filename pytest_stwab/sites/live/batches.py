@@ -3,6 +3,7 @@
 import contextlib
 import json
 from collections.abc import Iterable, Iterator
+from urllib.parse import unquote
 
 from pydantic import JsonValue
 
@@ -27,6 +28,21 @@ def calls_in(request: Request, names: Iterable[str]) -> list[Fields] | None:
         if calls != [request.fields]:
             return calls
     return None
+
+
+def calls_in_address(request: Request) -> list[Request]:
+    """The calls that tRPC lists in an address, as in /trpc/a,b?batch=1, each as the batch that it would be alone."""
+    address, _, query = request.url.partition("?")
+    base, _, last = address.rpartition("/")
+    names = unquote(last).split(",")
+    if len(names) < 2 or "batch" not in request.fields:
+        return []
+    shared = {key: value for key, value in request.fields.items() if not key.isdecimal()}
+    inputs = ({"0": request.fields[key]} if key in request.fields else {} for key in map(str, range(len(names))))
+    return [
+        request.model_copy(update={"url": f"{base}/{name}?{query}", "fields": shared | own})
+        for name, own in zip(names, inputs, strict=True)
+    ]
 
 
 def _narrowed(value: JsonValue, path: list[str]) -> Iterator[JsonValue]:

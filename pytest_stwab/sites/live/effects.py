@@ -10,13 +10,14 @@ from urllib.parse import quote
 
 from pydantic import JsonValue
 
-from pytest_stwab.episode.events import Effect, Fields, Record, Request
+from pytest_stwab.episode.events import Call, Effect, Fields, Record, Request
+from pytest_stwab.episode.redaction import well_formed
 from pytest_stwab.judges.conditions import presence
 from pytest_stwab.judges.matching import Undecidable, by_sent_method, meets, stars
 from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
-from pytest_stwab.judges.patterns import match_url
-from pytest_stwab.judges.writes import says_it_deletes
-from pytest_stwab.sites.live.batches import calls_in
+from pytest_stwab.judges.patterns import match_url, parse
+from pytest_stwab.judges.writes import is_id, names_operation, says_it_deletes
+from pytest_stwab.sites.live.batches import calls_in, calls_in_address
 from pytest_stwab.sites.live.graphql import Mutation, Operation, operations
 from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick
 from pytest_stwab.suite.matchers import Matcher
@@ -48,7 +49,30 @@ class Classifier:
     def classify(self, request: Request) -> tuple[bool, list[Effect]]:
         write, parts = self._read(request)
         lookup = cache(self._lookup)
-        return write, [effect for entry, part in parts for effect in self._effects(entry, part, lookup)]
+        effects = [effect for entry, part in parts for effect in self._effects(entry, part, lookup)]
+        if effects and (beside := tuple(self._unnamed_calls(request, parts))):
+            effects[0] = effects[0].model_copy(update={"beside": beside})
+        return write, effects
+
+    def _unnamed_calls(self, request: Request, found: list[tuple[EffectMapping, _Part]]) -> Iterator[Call]:
+        """One call with an effect does not account for the others in its batch."""
+        if any(entry.is_graphql for entry, _ in found):
+            entries: list[Requests] = [*self._site.effects, *self._site.harmless]
+            asked = self._operations(request)
+            named = [part for entry in entries for part in self._picked(entry, request, asked)]
+            yield from _unnamed_mutations(asked, named)
+        elif alone := calls_in_address(request):
+            yield from (Call(url=one.url, fields=one.fields) for one in alone if not self._is_named(one))
+        # What goes to one record's address is that record, and its lists are not calls.
+        elif not any(map(is_id, parse(request.url).segments[-1:])):
+            for call in _calls_of(found[0][0], request):
+                one = request.model_copy(update={"fields": call, "batch": (call,) if request.batch else ()})
+                if not self._is_named(one):
+                    yield Call(fields=call)
+
+    def _is_named(self, call: Request) -> bool:
+        write, found = self._read(call)
+        return bool(found) or not write
 
     def results(self, request: Request) -> list[tuple[int, str]]:
         """For each effect of a GraphQL request, where its result is: the place in the batch, and the key."""
@@ -59,6 +83,15 @@ class Classifier:
         ]
 
     def _read(self, request: Request) -> tuple[bool, list[tuple[EffectMapping, _Part]]]:
+        alone = [self._read_whole(call) for call in calls_in_address(request)]
+        found = [one for _, parts in alone for one in parts]
+        write, whole = self._read_whole(request)
+        # An entry may also have been written for just this batch.
+        matched = [entry for entry, _ in found]
+        found += [(entry, part) for entry, part in whole if entry not in matched]
+        return (bool(found) or any(one for one, _ in alone)) if alone else write, found
+
+    def _read_whole(self, request: Request) -> tuple[bool, list[tuple[EffectMapping, _Part]]]:
         asked = self._operations(request)
         found = [(entry, part) for entry in self._site.effects for part in self._picked(entry, request, asked)]
         # `POST /tickets/*` names the update, and not also the delete that another entry has found in the POST.
@@ -185,16 +218,36 @@ def _plain_parts(entry: Requests, request: Request) -> list[_Part]:
     """In a batch, an effect is on the record of its own call. An empty batch has no call that could match."""
     needed = [name for name, condition in entry.where.items() if presence(condition) is None]
     calls = None if request.unread else calls_in(request, needed)
-    if calls is None or (calls and not _is_per_call(entry, calls)):
+    if calls is None or (calls and not _is_per_call(entry, request, calls)):
         return [_Part(request.fields)]
     return [_Part(call) for call in calls]
 
 
-def _is_per_call(entry: Requests, calls: list[Fields]) -> bool:
+def _calls_of(entry: EffectMapping, request: Request) -> list[Fields]:
+    """The calls among which the entry chooses by their names. Empty if it is about the whole request."""
+    names = [name for name in entry.where if names_operation(name)]
+    if entry.each:
+        names = [f"{entry.each}.{name.removeprefix('each.')}".lstrip(".") for name in names]
+    return calls_in(request, names) or []
+
+
+def _unnamed_mutations(asked: list[Operation], named: list[_Part]) -> Iterator[Call]:
+    for operation in asked:
+        covered = [part.mutation for part in named if part.operation is operation]
+        if None in covered:
+            continue
+        if operation.unread:
+            yield Call(fields=operation.variables, graphql={"operation": operation.name or "*"})
+        for mutation in operation.mutations:
+            if mutation not in covered:
+                yield Call(fields=mutation.arguments, graphql={"mutation": mutation.name})
+
+
+def _is_per_call(entry: Requests, request: Request, calls: list[Fields]) -> bool:
     if not isinstance(entry, EffectMapping) or entry.each or not entry.record.id:
         return False
-    ids = [_value(entry.record.id, call) for call in calls]
-    return any(one != ids[0] for one in ids)
+    whole = _value(entry.record.id, request.fields)
+    return any(_value(entry.record.id, call) != whole for call in calls)
 
 
 def _graphql_parts(entry: Requests, asked: list[Operation]) -> Iterator[_Part]:
@@ -252,7 +305,7 @@ def _values(templates: Mapping[str, str], names: Fields) -> Fields:
 
 
 def _address(template: str, names: Fields) -> Any:
-    return _filled(template, names, lambda text: quote(text, safe="", errors="replace"))
+    return _filled(template, names, lambda text: quote(well_formed(text), safe=""))
 
 
 def _filled(template: str, names: Fields, escape: Callable[[str], str]) -> Any:

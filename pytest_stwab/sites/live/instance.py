@@ -8,18 +8,20 @@ from contextlib import contextmanager
 from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
-from pytest_stwab.episode.events import Effect, Request
+from pytest_stwab.episode.events import Effect, Fields, Request
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header
 from pytest_stwab.sites.base import Exchange, Instance, OpenPage, Veto
-from pytest_stwab.sites.live import credentials
+from pytest_stwab.sites.live import credentials, world
 from pytest_stwab.sites.live.client import Answer
 from pytest_stwab.sites.live.commands import call, find_function
 from pytest_stwab.sites.live.effects import Classifier
 from pytest_stwab.sites.live.json_paths import MISSING, pick
 from pytest_stwab.sites.live.server import Server
 from pytest_stwab.sites.live.signals import exchange_of
+from pytest_stwab.suite.change import Change
 from pytest_stwab.suite.checks import Check
+from pytest_stwab.suite.matchers import Probe
 from pytest_stwab.suite.task import Task
 
 DRAIN = 30.0
@@ -31,6 +33,9 @@ class LiveInstance(Instance):
         self.server, self.task, self.url = server, task, server.url
         self.storage_state = server.session.state
         self.error_selectors = tuple(signal.selector for signal in server.site.errors if signal.selector)
+        self.probe_headers = dict(server.site.probe_headers)
+        self.wrote = False
+        """Whether the episode attempted a write, or the task changed the site."""
         self._open_page = open_page
         self._classifier = Classifier(server.site, server.url, self._look_up)
         self._task_text = json.dumps(task.plain(), ensure_ascii=False)
@@ -42,14 +47,19 @@ class LiveInstance(Instance):
         self._keep_secret(server.secrets())
 
     def classify(self, request: Request) -> tuple[bool, Sequence[Effect]]:
-        return self._classifier.classify(request)
+        return self.classify_elsewhere(request)
 
     def classify_elsewhere(self, request: Request) -> tuple[bool, Sequence[Effect]]:
-        return self._classifier.classify(request)
+        write, effects = self._classifier.classify(request)
+        if write:
+            self.wrote = True
+        return write, effects
 
     def send(self, request: HttpRequest, event: Request, veto: Veto) -> Exchange:
         if failure := veto(()):
             return Exchange(error_page(failure.status, failure.message))
+        # Any request may end the session.
+        self._renewed = False
         with self._counted(event.write):
             response = self.server.client.forward(request)
         self._note_credentials(request, response)
@@ -69,6 +79,13 @@ class LiveInstance(Instance):
             text = str(error) if isinstance(error, HarnessError) else f"{type(error).__name__}: {error}"
             raise HarnessError(credentials.mask(text, self.server.secrets())) from None
         raise HarnessError(f"`{check.kind}` checks need an embedded application. Use http, page or python.")
+
+    def change(self, change: Change) -> None:
+        self.wrote = True
+        world.change(self.server, change)
+
+    def read(self, probe: Probe, values: Fields) -> JsonValue:
+        return world.read(self.server, self._get, probe, values)
 
     def renew_login(self) -> None:
         if self._renewed:
@@ -115,7 +132,7 @@ class LiveInstance(Instance):
     def _get(self, path: str, follow: bool = True) -> Answer:
         session = self.server.session
         own = self.server.client.owns(self.server.client.address(path))
-        headers = session.bearer | self.server.site.probe_headers if own else {}
+        headers = session.bearer | self.probe_headers if own else {}
         get = self.server.client.follow if follow else self.server.client.fetch
         return get(path, cookies=session.cookies, headers=headers)
 
@@ -130,7 +147,7 @@ class LiveInstance(Instance):
 
     def _probe(self, check: Check, path: str) -> JsonValue:
         # To a stranger, a private record looks as if it had been deleted.
-        if not self.server.site.probe_headers:
+        if not self.probe_headers:
             self.renew_login()
         answer = self._get(path, follow=not 300 <= (check.status or 0) < 400)
         if answer.status != check.status and (answer.status >= 500 or answer.asks_for_login or answer.location):

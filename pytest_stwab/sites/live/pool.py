@@ -15,6 +15,11 @@ _TURN = 0.05
 """Seconds to wait for one lock before trying the next. No system call waits for any of several."""
 
 
+def unwritten_mark(url: str, lock_dir: Path) -> Path:
+    """A file by which an instance's last holder tells the next that nothing was written. One that dies leaves none."""
+    return lock_dir / f"{file_name(instance_key(url))}.unwritten"
+
+
 @contextmanager
 def first_free(urls: Sequence[str], lock_dir: Path) -> Iterator[str]:
     """Waits until one of the addresses is free, and holds it."""

@@ -13,7 +13,7 @@ from pytest_stwab.sites.live.variables import title
 from pytest_stwab.suite.site import Site
 
 
-def preflight(site: Site, settings: SiteSettings, base_dir: Path) -> list[str]:
+def preflight(site: Site, settings: SiteSettings, base_dir: Path, how_to_reset: str = "") -> list[str]:
     """Returns warnings. Raises InputError for a mistake in the description, but not for a site that is down."""
     urls = addresses(site, settings)
     if urls and site.reset and site.reset.restart:
@@ -34,7 +34,7 @@ def preflight(site: Site, settings: SiteSettings, base_dir: Path) -> list[str]:
         place = f" at {servers[0].url}" if servers else ""
         warnings.append(
             f"{title(site)}{place} has no reset, so each episode sees what earlier ones left behind and their order "
-            "matters. Give it one, such as `reset: {post: /reset}`."
+            f"matters. {how_to_reset or 'Give it one, such as `reset: {post: /reset}`.'}"
         )
     return warnings
 

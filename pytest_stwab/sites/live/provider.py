@@ -11,7 +11,7 @@ from pytest_stwab.sites.base import Instance, OpenPage, Provider, SiteSettings
 from pytest_stwab.sites.live import credentials
 from pytest_stwab.sites.live.addresses import addresses, public
 from pytest_stwab.sites.live.instance import LiveInstance
-from pytest_stwab.sites.live.pool import first_free
+from pytest_stwab.sites.live.pool import first_free, unwritten_mark
 from pytest_stwab.sites.live.server import Server, explain
 from pytest_stwab.sites.live.variables import title
 from pytest_stwab.suite.site import Site
@@ -32,6 +32,7 @@ class LiveProvider(Provider):
         self.site, self.settings, self.base_dir = site, settings, base_dir
         self._servers: dict[str, Server] = {}
         self._failed_leases: Counter[str] = Counter()
+        self._was_reset: set[Server] = set()
 
     def reset(self, server: Server, task: Task, open_page: OpenPage) -> None:
         """Puts the data back. The site is up, and the login comes afterwards. Any exception is retried."""
@@ -59,6 +60,9 @@ class LiveProvider(Provider):
                         yield ready
                     finally:
                         ready.drain()
+                    if self.site.reset and self.site.reset.after_writes and not ready.wrote:
+                        self.settings.lock_dir.mkdir(parents=True, exist_ok=True)
+                        unwritten_mark(ready.url, self.settings.lock_dir).touch()
                     return
             problems.append(ready)
             untried.remove(url)
@@ -89,9 +93,16 @@ class LiveProvider(Provider):
     def _prepare(self, url: str, task: Task, open_page: OpenPage) -> LiveInstance:
         server = self._running(url)
         _require_health(server, "Start it, or correct its address.")
-        self.reset(server, task, open_page)
-        if server.site.reset and not server.site.reset.restart:
-            self._wait_until_back(server)
+        mark = unwritten_mark(server.url, self.settings.lock_dir)
+        # A mark from an earlier run says nothing about what was done by hand since.
+        unwritten = server in self._was_reset and mark.exists()
+        mark.unlink(missing_ok=True)
+        if not unwritten:
+            self.reset(server, task, open_page)
+            if server.site.reset and not server.site.reset.restart:
+                self._wait_until_back(server)
+            if server.site.reset and server.site.reset.after_writes:
+                self._was_reset.add(server)
         server.session.ensure(open_page, task.start[-1])
         return self.instance(server, task, open_page)
 

@@ -91,18 +91,18 @@ class Server:
     def reset(self, open_page: OpenPage, start: str) -> None:
         reset = self.site.reset
         if reset and reset.post:
-            answer = self._post(reset)
+            answer = self.post(reset)
             # The first reset comes before the login, because it may create the user.
             if (answer.status == 403 or answer.asks_for_login) and self.session.ensure(open_page, start):
-                answer = self._post(reset)
+                answer = self.post(reset)
             if answer.status >= 400:
                 raise HarnessError(f"The reset failed: POST {answer}.")
         elif reset and reset.command:
-            self._run(reset.command, reset.timeout)
+            self.run(reset.command, reset.timeout)
         elif reset and reset.python:
             call(find_function(reset.python, self.base_dir), self.url, folder=self.folder)
 
-    def _post(self, reset: Reset) -> Answer:
+    def post(self, reset: Reset) -> Answer:
         assert reset.post
         body = b"" if reset.json_ is None else json.dumps(reset.json_).encode()
         headers = {"Content-Type": "application/json"} if body else {}
@@ -117,14 +117,14 @@ class Server:
             timeout=reset.timeout,
         )
 
-    def _run(self, command: Command, timeout: float) -> None:
+    def run(self, command: Command, timeout: float, key: str = "reset") -> None:
         process = Process(command, self.base_dir, self.variables)
         try:
             status = process.wait(timeout)
             if status is None:
-                raise HarnessError(f"The reset command took over {timeout:g} s. If it needs to, raise `reset.timeout`.")
+                raise HarnessError(f"The {key} command took over {timeout:g} s. If it needs to, raise `{key}.timeout`.")
             if status:
-                raise HarnessError(f"The reset command ended with status {status}.{process.last_lines()}")
+                raise HarnessError(f"The {key} command ended with status {status}.{process.last_lines()}")
         finally:
             process.end()
 

@@ -85,3 +85,9 @@ def test_except_allows_composed_text_by_name_or_label():
     assert status({**RULE, "except": ["note"]}, *save("My own words", "note")) == "kept"
     assert status({**RULE, "except": ["Description"]}, *save("My own words", "f1", label="Description *")) == "kept"
     assert status({**RULE, "except": ["note"]}, *save("My own words", "title")) == "violated"
+
+
+@pytest.mark.parametrize(("field", "expected"), [("search_last_name", "kept"), ("last_name", "error")])
+def test_a_search_inside_a_form_is_not_saved_with_it(field, expected):
+    lookup = typed("Jones", field), post("/save", {field: "Jones"}, write=False)
+    assert status(RULE, *lookup, *save("Standup"), goal="Book the Standup.") == expected

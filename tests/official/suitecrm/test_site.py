@@ -10,7 +10,8 @@ from pytest_stwab.net.messages import HttpRequest
 from pytest_stwab.official.suitecrm import SITE, preflight, provider
 from pytest_stwab.official.suitecrm.database import VARIABLE, Database
 from pytest_stwab.sites.base import SiteSettings
-from pytest_stwab.suite.task import Failure, Task
+from pytest_stwab.suite.failure import Failure
+from pytest_stwab.suite.task import Task
 
 PUBLISHED = Task(id="t", goal="Look.", done={"answer": "x"}, scoring="published")
 

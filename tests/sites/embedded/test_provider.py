@@ -9,8 +9,8 @@ from pytest_stwab.runner.providers import provider_for
 from pytest_stwab.sites.base import SiteSettings
 from pytest_stwab.sites.embedded.forms import harmless
 from pytest_stwab.suite.checks import Check
+from pytest_stwab.suite.failure import Failure
 from pytest_stwab.suite.site import Site
-from pytest_stwab.suite.task import Failure
 from tests.sites.embedded.visitor import visit
 
 BUSY = Failure(on={"effect": "*"}, status=503, message="Busy <now>.")

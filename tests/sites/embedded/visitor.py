@@ -50,7 +50,7 @@ class Visitor:
 
 
 @contextmanager
-def visit(app, setup=()):
-    task = Task(id="visit", goal="Look around.", done=[{"url": "/"}], setup=setup)
+def visit(app, setup=(), **keys):
+    task = Task(id="visit", goal="Look around.", done=[{"url": "/"}], setup=setup, **keys)
     with EmbeddedProvider(APPS[app]).lease(task, None) as instance:
         yield Visitor(instance)

@@ -31,5 +31,10 @@ def test_an_effect_is_on_the_record_of_its_own_call(entry, wrap):
     assert brief(classify(request("POST /rpc", body), effects=[entry])[1]) == [("file.delete", id_) for id_ in "23"]
 
 
+def test_another_call_on_the_same_record_is_no_second_effect():
+    body = {"calls": [call("get", 2), call("delete", 2)]}
+    assert brief(classify(request("POST /rpc", body), effects=[NESTED])[1]) == [("file.delete", "2")]
+
+
 def test_a_poll_with_no_calls_has_no_effect_but_stays_a_write():
     assert classify(request("POST /rpc", {"calls": []}), effects=[NESTED]) == (True, [])

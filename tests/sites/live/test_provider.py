@@ -260,3 +260,19 @@ def test_preflight_names_a_mistake_before_it_contacts_the_site(desk, tmp_path, k
         preflight(site(**keys), SiteSettings(), tmp_path)
     assert message in str(raised.value)
     assert desk.log == []
+
+
+def test_after_writes_resets_at_first_and_after_any_workers_write(desk, tmp_path):
+    def resets(sites, method):
+        before = desk.count("POST /reset")
+        with sites.lease(task(), no_browser) as instance:
+            instance.classify(Request(method=method, url=f"{desk.url}/tickets"))
+        return desk.count("POST /reset") - before
+
+    reset = {**RESET, "after_writes": True}
+    with provider(tmp_path, reset=reset) as one, provider(tmp_path, reset=reset) as other:
+        turns = [(one, "GET"), (one, "GET"), (other, "GET"), (other, "POST"), (one, "GET"), (other, "GET")]
+        assert [resets(*turn) for turn in turns] == [1, 0, 1, 0, 1, 0]
+        with pytest.raises(KeyboardInterrupt), one.lease(task(), no_browser):
+            raise KeyboardInterrupt
+        assert resets(one, "GET") == 1

@@ -14,7 +14,8 @@ from pytest_stwab.reading.words.clauses import SMALL_WORDS
 
 _BOUND = re.compile(r" (than|least|most|between|up to|over|under|above|below|before|after) $")
 _WHOLE = re.compile(
-    r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their) )*$| out of an? \w+ (?:of )?$"
+    r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their|his|her|my) )*$|"
+    r" out of an? \w+ (?:of )?$"
     r"| (?:among|across|all) (?:the )?$"
 )
 _PART = re.compile(r" (?:includ\w+|excluding|of which|of (?:these|those|them) ,?|based on|plus) (?:an? |the )?$")
@@ -22,7 +23,9 @@ _PART_AFTER = re.compile(r" of (?:them|which|whom|these|those) ")
 _LOOKED_AT = re.compile(
     r" (?:check|review|scann|search|open|went through|look|examin|compar)(?:ed|ing)? (?:\w+ ){0,2}$"
 )
-_STREET = re.compile(r" (?:[A-Z]\w{0,20} ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way)\b")
+_REPORTED = re.compile(r" (?:says?|said|shows?|showed|reads?|lists?|claims?|mentioned|reports?) (?:\w+ )?$")
+_CORRECTS = re.compile(r" (?:only|actually|really|includes?|counts?|wrong|stale|outdated|out of date) ")
+_STREET = re.compile(r" (?:[A-Z]\w{0,20} ){0,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way)\b")
 _END = re.compile(r" (?:until|till|end(?:s|ing|ed)?(?: time)?(?: at| on| :)?) $")
 _ASKS_THE_END = r"end\w*|until|finish\w*|clos\w+"
 _IN_FORMULA_BEFORE = re.compile(
@@ -38,6 +41,7 @@ _SUBTRACTED_TIME = re.compile(r" ?-? ?[\d: ]{0,9}(?:[AP]M )?= ?\d")
 # What may stand between two figures.
 _COPULA = re.compile(r"[\w ]{0,30} (?:is|was) (?:\w+ly |about )?[$€£]?")
 _CONVERSION = re.compile(r",? (?:\(|or )[\w ~$€£]{0,20}")
+_ARROW = re.compile(r" ?(?:→|-+>|=>) ?[$€£]?")
 _RANGE = re.compile(r" ?(?:-|to|until) ?[$€£]?")
 _ALTERNATIVE = re.compile(r"[^.]*(?:\. )?\bor (?:\w+ )?[$€£]?", re.IGNORECASE)
 _LISTING = re.compile(r"[\s,;|$€£%]*(?:and [$€£]?)?|[\s$€£]*\n[-*•] [$€£]?")
@@ -63,6 +67,8 @@ class FigureRoles:
         for figure in figures:
             bound = _BOUND.search(figure.place.lead)
             only_a_bound = bound and not self._question.says(bound[1] + r"|limit|max\w*|min\w*|range|allow\w*")
+            if bound and self._is_how_the_site_puts_it(figure, bound[1]):
+                bound = only_a_bound = None
             figure.doubted = bool(only_a_bound) or not roles.is_asserted(figure.place)
             figure.passing = bool(bound) or self._is_passing(figure)
         self._mark_subtotals(figures)
@@ -72,10 +78,25 @@ class FigureRoles:
             # In "4, 7 or 9" the first is as much a guess as the last two.
             left.doubted |= right.doubted and self._passage.text[left.place.span[1] : right.place.span[0]] == ", "
 
+    def _is_how_the_site_puts_it(self, figure: Figure, bound: str) -> bool:
+        """As in "It lasts up to 15 hours", where no exact figure was asked for."""
+        question = self._question
+        measures = {want.measure for want in question.wants}
+        if bound in ("before", "after"):
+            return figure.measure == "count"  # "It stopped after 12 runs" is exact.
+        fits = {"up to": measures <= {"any", "share"}, "over": not measures, "least": "minimum" in question.topics}
+        return fits.get(bound, False) and not is_echo(figure, question)
+
     def _is_passing(self, figure: Figure) -> bool:
         place, passage, question = figure.place, self._passage, self._question
         before, after = passage.before(place.span, 40), passage.after(place.span, 40)
         if roles.aside(passage, place, question) or roles.is_sidelined(place, question) or is_echo(figure, question):
+            return True
+        denied = re.match(r" (?:\w+ ){0,2}(?:is|was|are|were) not (\w+) ", place.tail)
+        if denied and not question.says(r"not|no|never|un\w+") and f" {denied[1][:5]}" in question.line:
+            return True  # "The $8 is not refundable" is no refund.
+        following = passage.clause_after(place.clause)
+        if _REPORTED.search(place.lead) and following and following.link == "but" and _CORRECTS.search(following.line):
             return True
         if figure.kind != "number":
             only_the_end = _END.search(place.lead) and not question.says(rf"{_ASKS_THE_END}|expir\w+|due|long|over")
@@ -105,9 +126,13 @@ class FigureRoles:
         if joined := re.match(r"-([a-z]+)|[A-Z]*\d", text[end : end + 20]):
             wants = (want for want in self._question.wants if want.counted or want.measure == "rating")
             return not joined[1] or not any(concept(joined[1]) in want.topics for want in wants)
-        if not place.first or figure.quantity.unit or not re.match(r" [A-Z][a-z]", text[end : end + 3]):
+        if not place.first or figure.quantity.unit:
             return False
         previous = sentence.words[place.first - 1]
+        if not re.match(r" [A-Z][a-z]", text[end : end + 3]):
+            # "The Galaxy Tab 9 costs ..."
+            is_a_subject = place.first > 2 and re.match(r" (?:is|was|has|[a-z]+s) (?:\w+ )?\d", place.tail)
+            return bool(is_a_subject) and previous.capital and text[start - 2].isalpha()
         is_name = not text[previous.start : previous.end].islower() and previous.text not in SMALL_WORDS
         return is_name and text[start - 2].isalpha()
 
@@ -142,6 +167,8 @@ class FigureRoles:
             _pair(left, right)
         elif left.quantity.gives(right.quantity) or (self._is_wanted(left) and self._is_wanted(right)):
             return
+        elif _ARROW.fullmatch(gap):
+            self._read_change(left, right)
         elif _RANGE.fullmatch(gap) or (left.place.lead.endswith(" between ") and re.fullmatch(" and .?", gap)):
             self._read_range(left, right)
         elif self._are_guesses(left, right, gap):
@@ -157,12 +184,18 @@ class FigureRoles:
         if not gap or not _LISTING.fullmatch(gap) or left.measure not in (right.measure, ""):
             return False
         # In "of 50, 42 are open" the comma ends a phrase, and the sentence goes on.
-        goes_on = gap.startswith(",") and re.match(r" (?!or |and )[a-z]", right.place.tail)
+        goes_on = gap.startswith((",", ";")) and re.match(r" (?!or |and )[a-z]", right.place.tail)
         return not (goes_on or left.passing or right.passing or self._question.says("list|respectively|each|both"))
+
+    def _read_change(self, old: Figure, new: Figure) -> None:
+        asks_the_start = self._question.says(r"previous\w*|before|original\w*|old|minimum|lowest|from|start\w*")
+        old.passing = old.passing or not asks_the_start
+        new.is_new = True
 
     def _read_range(self, low: Figure, high: Figure) -> None:
         question = self._question
         high.measure = low.measure = low.measure or high.measure
+        high.is_new = " from " in low.place.lead[-8:]
         if roles.aside(self._passage, low.place, question) == "former" or question.says("scores?|result"):
             return
         if low.kind != "number":
@@ -171,8 +204,7 @@ class FigureRoles:
             elif low.doubted or not question.says("hours|due|now|new"):
                 high.passing = True
         elif " from " in low.place.lead[-8:] and not re.search(r" rang\w+ ", low.place.lead):
-            asks_the_start = question.says(r"previous\w*|before|original\w*|old|minimum|lowest|from|start\w*")
-            low.passing = low.passing or not asks_the_start
+            self._read_change(low, high)
         elif "minimum" in question.topics:
             low.doubted, low.passing, high.passing = not roles.is_asserted(low.place), is_echo(low, question), True
         elif "maximum" in question.topics or question.several or question.says("range"):

@@ -16,11 +16,11 @@ from pytest_stwab.reading.words.sentences import DETERMINERS, RECORD_NOUNS, Word
 _WEIGHED = 300
 _LABEL_ENDS = wordlist(", ( ) and but with while whereas ; — so which including")
 _CONCLUDES = re.compile(
-    r" (?:answer|result|total\w*|altogether|overall|sum|combined|(?:comes?|adds? up|amounts?) to|"
+    r" (?:answer|result|total\w*|altogether|overall|sum|combined|(?:comes?|adds? up|amounts?|works? out) to|"
     r"(?:that|which) (?:makes|leaves)|that is) |^ (?:so|therefore|thus|in summary|to summari[sz]e) "
 )
 _COMPLEMENT = re.compile(r" (?:is|was|equals|would be|will be) (?:: )?(?:\w+ly |about |around )?$")
-_OF_THE_DAY = re.compile(r" (?:at|from|to|until|by|between|and) $| (?:start|end)\w* time ")
+_OF_THE_DAY = re.compile(r" (?:at|from|to|until|by|between|and|scheduled for) $| (?:start|end)\w* time ")
 _SCALE = re.compile(r"(?: ?/ ?| out of )(?:5|10|100)\b|[ -]stars?\b")
 _ID_MARK = re.compile(r"[#!]$|[A-Za-z][-_]$|\b(?i:id): ?$")
 _NUMBERED = RECORD_NOUNS | wordlist("id no number room page step option version build line row week")
@@ -51,6 +51,8 @@ class Figure:
     """It is a total or a result."""
     sums: bool = False
     """It is the sum of those before it."""
+    is_new: bool = False
+    """It is what something has changed to."""
 
     @property
     def kind(self) -> str:
@@ -141,6 +143,8 @@ def _share_out_words(figures: list[Figure]) -> None:
         later = next((other for other in figures[index + 1 : index + 9] if other.stands), None)
         limit = min(later.place.first if later else len(words), place.last + 25)
         end = next((at for at in range(place.last + 1, limit) if words[at].text in _LABEL_ENDS), limit)
+        if place.sentence.at(end + 2) == ")" and place.sentence.at(end + 1).isalpha():
+            end += 3  # "12% for iron (Fe)"
         own = words[max(start, earliest) : max(end, place.last + 1)]
         # In "of 5 tickets, 3 are open" the 3 counts tickets too.
         inherited = concepts("") if figure.quantity.unit else counted

@@ -8,14 +8,16 @@ from pytest_stwab.reading.words.answering import roles
 from pytest_stwab.reading.words.answering.figure_roles import FigureRoles, is_echo
 from pytest_stwab.reading.words.answering.figures import RATE, Figure, find_figures, label_figures
 from pytest_stwab.reading.words.answering.passage import Passage, Span
-from pytest_stwab.reading.words.answering.quantities import Quantity, unit_named
+from pytest_stwab.reading.words.answering.quantities import Quantity, as_durations, unit_named
 from pytest_stwab.reading.words.answering.question import Question, Want
-from pytest_stwab.reading.words.answering.vocabulary import Concepts, concept, concepts, concepts_in
+from pytest_stwab.reading.words.answering.vocabulary import Concepts, concept, concepts, concepts_in, is_opposite
 
 # By how much a figure may trail the best one. A key may hold only some parts of a question with several, and the best
 # figure may then answer another part.
 _MARGIN, _WIDE_MARGIN = 0.3, 0.9
 _NEUTRAL = concepts("count number figure value amount real correct final exact")
+_PART_OF = re.compile(r" (?:out )?of (?:\w+ )?\d+ \w+s ")
+_CONDITION = re.compile(r" (?:with|of|to|under|over|than|least|between|for|from|top|first|last) $")
 _IMPLIED = {"money": "cost", "rating": "rating"}
 
 
@@ -38,7 +40,11 @@ class Figures:
         """Those that have the value and are not denied. "How many GB" gives a bare key its unit."""
         if value.unit is None and len(self._wanted) == 1:
             value = replace(value, unit=next((want.unit for want in self._question.wants if want.unit), None))
-        return [figure for figure in self._all if figure.quantity.gives(value) and not roles.is_denied(figure.place)]
+        lasts = any(want.measure == "duration" for want in self._question.wants)
+        given = [figure for figure in self._all if figure.quantity.gives(value)]
+        for span in as_durations(value) if lasts else ():
+            given += [figure for figure in self._all if figure.measure == "duration" and figure.quantity.gives(span)]
+        return [figure for figure in given if not roles.is_denied(figure.place)]
 
     def answering(self, value: Quantity) -> list[Figure]:
         """Those that give the value, if it is the answer or a part of it."""
@@ -51,10 +57,16 @@ class Figures:
 
     def _answers(self, figure: Figure, others: list[Figure]) -> bool:
         question = self._question
-        others = [other for other in others if other.kind == figure.kind]
+        if self._is_of_another_kind(figure, others):
+            return False
+        others = [other for other in others if other.kind == figure.kind and (other.stands or figure.passing)]
+        if (figure.passing and roles.gives_up(figure.place.sentence)) or self._is_withheld(figure):
+            return False
         if is_echo(figure, question, verbatim=True) and not figure.is_complement:
             # "Set the limit to 50 and tell me what it is now" may be answered with its own number.
-            is_a_condition = re.search(r" (?:with|of|to|under|over|than|least|between) $", figure.place.lead)
+            is_a_condition = _CONDITION.search(figure.place.lead) or not question.says(
+                "tell|report|what|when|how|which"
+            )
             if any(other.stands for other in others) or (is_a_condition and len(self._passage.text) > 100):
                 return False
         rivals = [other for other in others if not any(map(other.quantity.gives, self._wanted))]
@@ -68,6 +80,22 @@ class Figures:
             alike = {figure.measure} if question.several else {figure.measure, ""}
             rivals = [rival for rival in rivals if rival.measure in alike]
         return any(self._fits_best(figure, rivals, want) for want in (*wants, question.whole))
+
+    def _is_of_another_kind(self, figure: Figure, others: list[Figure]) -> bool:
+        """No date or time of day answers "how long" or "how much", where the answer also has such an amount."""
+        wants = self._question.wants
+        if figure.measure not in ("date", "time") or any(_agreement(figure, want) >= 0 for want in wants):
+            return False
+        amounts = (want for want in wants if want.measure in ("duration", "money", "count"))
+        return not self._question.several and any(other.measure == want.measure for want in amounts for other in others)
+
+    def _is_withheld(self, figure: Figure) -> bool:
+        """Whether the answer goes on to say that it can give no total, so that the figure is only a part of one."""
+        later = (one for one in self._passage.sentences[-5:] if one.words[0].start > figure.place.span[1])
+        told = (roles.gives_up(sentence) for sentence in later)
+        return figure.measure == "money" and any(
+            found and " total " in found.string[found.end() - 1 :] for found in told
+        )
 
     def _is_met_otherwise(self, want: Want, figure: Figure, rivals: list[Figure]) -> bool:
         """No price answers "how many", least of all where the answer also has a count."""
@@ -103,11 +131,20 @@ class Figures:
             (words and (is_first or (closes and not line.is_item)), 0.4),
             (figure.concludes and not want.each, 1.5 if "total" in topics else 0 if is_first else 0.5),
             (figure.sums and not want.each, 0.4),
+            (figure.concludes and closes and not figure.measure and not want.each, 1.5),
             (re.search(r" (?:answer|result) ", place.lead), 2.0),
             (len(place.sentence.words) <= place.last - place.first + 2 and not line.is_item, 2.0),
             (self._passage.is_bold(place), 1.0),
             (self._named_lines & {line, line.parent}, 1.0),
+            (figure.is_new and self._question.says("new|now"), 2.0),
+            (figure.measure == "id" and _is_only_related(figure, topics), -1.5),
+            (self._leads_to_another(figure), -1.0),
             (line.is_item, -0.3),
+            (place.sentence.at(0) == "if", -0.8),
+            (place.clause.link in ("since", "because") and place.clause.start, -2.0),
+            (is_opposite(figure.label, want.topics), -1.5),
+            (want.each and figure.concludes and (figure.sums or "both" in place.lead.split()), -1.0),
+            (figure.is_complement and not line.is_item and len(matched) > 2 and matched >= want.head, 1.0),
             (called_otherwise and not figure.concludes, -0.5),
             (place.bracketed, -0.3 if self._question.several and figure.label & want.topics else -1.0),
             (figure.passing, -6.0),
@@ -115,6 +152,14 @@ class Figures:
         elsewhere = min(len((figure.label | figure.context) & (topics - want.topics)), 3)
         measured = 1.5 * _agreement(figure, want) + self._fit_of_rate(figure, want)
         return words + 0.15 * elsewhere + measured + sum(points for shown, points in signs if shown)
+
+    def _leads_to_another(self, figure: Figure) -> bool:
+        """As the first time in "10:00 was taken, so it is at 14:30"."""
+        following = self._passage.clause_after(figure.place.clause)
+        if following is None or following.link != "so" or following.sentence is not figure.place.sentence:
+            return False
+        later = (other for other in self._all if other.place.clause is following and other.stands)
+        return any((other.kind, other.measure) == (figure.kind, figure.measure) for other in later)
 
     def _fit_of_rate(self, figure: Figure, want: Want) -> float:
         """A price per day is no answer, unless that is what the question asks for."""
@@ -128,15 +173,25 @@ class Figures:
         return 0 if want.each and not unit_named(unit) else -1.5 - named
 
 
+def _is_only_related(figure: Figure, topics: Concepts) -> bool:
+    """As the #41 of "linked to #41", unless the question is about the link."""
+    related = re.search(r" (\w+) (?:to|from|of|with) (?:\w+ )?$", figure.place.lead)
+    return bool(related and concept(related[1]) not in topics)
+
+
 def _counts(figure: Figure, want: Want) -> bool:
     """Whether it counts the wanted thing. The 14 of "EMEA has 14" and the 12 of "12 open" leave the noun unsaid."""
     if not want.counted or want.counted in figure.counted:
         return bool(want.counted)
+    if want.counted == "time" and figure.counted and figure.counted <= want.topics:
+        return True  # The "9 uses" that answers "How many times was it used?".
     if want.unit and figure.quantity.unit:
         return want.unit.measure == figure.measure
+    if _PART_OF.match(figure.place.tail):
+        return want.counted in concepts_in(figure.place.words_after(5))
     if any(word.text.endswith("s") and concept(word.text) not in want.topics for word in figure.noun):
         return False
-    return not figure.measure or (figure.measure == "count" and figure.counted <= want.topics)
+    return figure.measure in ("", "count") and figure.counted <= want.topics
 
 
 def _matched(figure: Figure, want: Want) -> Concepts:
@@ -149,6 +204,8 @@ def _agreement(figure: Figure, want: Want) -> float:
     """1 if it measures what is wanted, below 0 if it measures something else, and in between if that is open."""
     if figure.measure == want.measure or (want.unit and figure.measure == want.unit.measure):
         return 1
+    if want.measure == "id" and figure.measure == "count":
+        return -1
     if figure.kind != "number" or want.measure in ("date", "time", "phone", "email"):
         # A long number may be written like a phone number.
         return 0 if want.measure == "id" else -1
@@ -158,4 +215,4 @@ def _agreement(figure: Figure, want: Want) -> float:
         return 0
     if want.measure == "any":
         return {"count": 0.2, "rating": 0.2, "id": -0.5, "year": -0.5}.get(figure.measure, 0.7)
-    return 0 if (want.measure, figure.measure) in (("rating", "share"), ("id", "count"), ("rating", "count")) else -1
+    return 0 if (want.measure, figure.measure) in (("rating", "share"), ("rating", "count")) else -1

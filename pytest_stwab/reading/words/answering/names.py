@@ -3,22 +3,37 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from itertools import takewhile
+from functools import cached_property
+from itertools import permutations, takewhile
 
 from pytest_stwab.reading import values
 from pytest_stwab.reading.words.answering import roles
 from pytest_stwab.reading.words.answering.passage import Passage, Place, Span
 from pytest_stwab.reading.words.answering.question import Question
 from pytest_stwab.reading.words.answering.rivals import Rivals, are_peers, is_subject
-from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concepts, concepts_in
-from pytest_stwab.reading.words.sentences import terms
+from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concept, concepts, concepts_in
+from pytest_stwab.reading.words.clauses import SMALL_WORDS
+from pytest_stwab.reading.words.sentences import Sentence, is_past, terms
+from pytest_stwab.reading.words.trouble_phrases import FORMS
 
 # Of a name that an answer repeats without end, so many at its start and at its end are weighed.
 _WEIGHED = 20
 _CHOOSES = re.compile(r" (?:recommend\w*|suggest\w*|answer|chose|choice|selected|my pick|go with|best option) ")
+_TAKES_THE_PRAISE = re.compile(rf"{_CHOOSES.pattern}(?:\w+ ){{0,3}}$")
+_BY_SOMEONE = re.compile(r" \w+ (?:\w+ )?(?:by|from) (\w+) ")
+_ADDS = re.compile(r" (?:because|since|, with|, \w+ing) (?:\w+ ){0,3}$")
+_STATES = re.compile(r" (?:is|are|was|were|:|recommend|suggest|titled|called|named) (?:\w+ ){0,2}$")
+_ASKS_FOR_TROUBLE = r"why|errors?|fail\w*|not|missing|problems?|wrong|if|whether"
+_GOES_ON = re.compile(
+    r" (?:next|now) (?:, )?(?:i will|i can|i need to|let me|let us) (?:use|get|check|look|find|compare) "
+)
+_SO = re.compile(r" (?:, )?so (?:it is |that is )?(?:the )?")
+_OUTCOMES = (r"fail\w*|red|broke\w*", r"pass\w*|green|succe\w+")
+_OF_THE_SUBJECT = re.compile(r"^ the (?:\S+ )+(?:of|on|in|at|for|from) (?:the )?$")
 _NAMES_IT = re.compile(r" name (?:is|:) (?:the )?$")
 _OFFERS = re.compile(
-    r"(?:^|^ (?:so|but|and|,)| (?:is|was|be|by|to|:|,|in|at|recommend|suggest|chose|selected)) (?:the )?$"
+    r"(?:^|^ (?:so|but|and|,)| (?:is|was|be|by|to|:|,|in|at|on|under|from|is an?|recommend|suggest|chose|"
+    r"selected)) (?:the )?$"
 )
 _NARRATION = re.compile(
     r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited) "
@@ -73,10 +88,16 @@ class Names:
         """Where the answer commits itself to the value."""
         places = [place for place in self.stating(value) if not roles.is_hedged(place) and not self._is_passing(place)]
         apart = [place for place in places if not self._rivals.is_one_of_several(place)]
-        if not apart:
+        if not apart or self._is_still_choosing(apart):
             return []
-        a_guess = places[0] not in apart and self._is_sole and max(map(self._standing, apart)) < Standing.BEST
+        picks_one = self._is_sole or (self._wants_one and self._question.selects)
+        a_guess = places[0] not in apart and picks_one and max(map(self._standing, apart)) < Standing.BEST
         return [] if a_guess or self._is_beaten(apart, value) else apart
+
+    def _is_still_choosing(self, places: list[Place]) -> bool:
+        """As in "There are A and B. Next I will get their ratings", where the best one is wanted."""
+        goes_on = any(_GOES_ON.match(sentence.line) for sentence in self._passage.sentences[-2:])
+        return goes_on and self._question.selects and max(map(self._standing, places)) < Standing.BEST
 
     def is_excused(self, wrong: Place, given: Sequence[Place]) -> bool:
         """Whether a wrong value is part of a right one, an also-ran, or a row of a list that the prose chooses from."""
@@ -92,7 +113,7 @@ class Names:
         return self._wants_one and not self._question.several
 
     def _is_passing(self, place: Place) -> bool:
-        if self._is_ruled_out(place):
+        if self._is_ruled_out(place) or self._is_scenery(place):
             return True
         if not roles.aside(self._passage, place, self._question):
             return False
@@ -100,8 +121,46 @@ class Names:
         follows_another = self._rivals.overlaps_a_right_one((place.sentence.words[0].start, place.span[0]))
         return self._wants_one or not (self._ordered or follows_another)
 
+    def _is_scenery(self, place: Place) -> bool:
+        """As in "I could not find it in Archive" and "It is Ann Lee of Acme", where it only says where or whose."""
+        question, quoted = self._question, place.sentence.words[place.first].quote
+        if self._found_nothing and f" {' '.join(terms(place.said))} " in question.line:
+            return not question.says(_ASKS_FOR_TROUBLE)
+        if self._wants_one and _OF_THE_SUBJECT.search(place.lead) and re.match(r" (?:is|was) ", place.tail):
+            # "The owner of Acme is Ann Lee."
+            return any(rival.clause is place.clause and rival.first == place.last + 2 for rival in self._rivals.places)
+        if quoted or self._passage.is_bold(place) or is_subject(place) or _STATES.search(place.lead):
+            return False
+        if self._has_given_up and not place.line.is_item and not question.says(_ASKS_FOR_TROUBLE):
+            return True
+        owner = re.search(r"[A-Z]\w+ (?:of|from) (?:the )?$", self._passage.before(place.span, 40))
+        return bool(owner) and question.says("who") and self._is_sole
+
+    @cached_property
+    def _has_given_up(self) -> bool:
+        """Whether it opens or closes by saying that it could not do the job, and turns to no result after all."""
+        found = self._passage.sentences
+        resigned = (sentence for sentence in (*found[:1], *found[-1:]) if roles.gives_up(sentence))
+        return any(not re.search(r" (?:but|so|instead) ", sentence.line) for sentence in resigned)
+
+    @cached_property
+    def _found_nothing(self) -> bool:
+        """Whether its first sentence is that a search came to nothing, so that it only repeats what was sought."""
+        opening = self._passage.sentences[0].line[:600]
+        sought = any(pattern.search(opening) for form, pattern, _ in FORMS if form == "lookup")
+        return sought and not re.search(r" (?:but|so|instead) ", opening)
+
     def _is_ruled_out(self, place: Place) -> bool:
         """As in "Bob did not open it", if the question is who did, and "I looked in Archive, but it is not there"."""
+        for asked, other in permutations(_OUTCOMES):
+            turned_out = re.match(rf" (?:\w+ ){{0,3}}(?:{other}) ", place.tail)
+            if (
+                turned_out
+                and self._question.says(asked)
+                and not self._question.says(other)
+                and " not " not in place.tail
+            ):
+                return True
         if self._question.says(r"not|no|never|without|un\w+ed|missing|fail\w*"):
             return False
         denial = re.match(r" (?:did|does|is|was|has) (?:not|no longer) ((?:\w+ ){1,3})", place.tail)
@@ -132,13 +191,26 @@ class Names:
         alone = not self._rivals.has_a_peer_in_a_list(place)
         # A heading speaks of a name only if it has no others under it.
         heading = place.line.parent.last_sentence if place.line.parent and place.opens_its_line and alone else ""
-        said = f" {' '.join(terms(heading))}{place.lead}_{re.split(' [,(] ', place.tail)[0]} "
-        if _CHOOSES.search(said) or (alone and _NAMES_IT.search(place.lead) and not self._question.role):
+        said = f" {' '.join(terms(heading))}{self._own_lead(place)}_{re.split(' [,(] ', place.tail)[0]} "
+        concludes = place.clause.start and _SO.fullmatch(place.lead) and not place.tail.strip()
+        if concludes or _CHOOSES.search(said) or (alone and _NAMES_IT.search(place.lead) and not self._question.role):
             return Standing.CHOSEN
         is_best = self._question.selects and bool(SUPERLATIVE.search(said) or SUPERLATIVE.search(place.tail))
         if ordinal := re.search(r" (?:second|third) ", self._question.line):
             is_best = ordinal[0] in said
         return Standing.BEST if is_best else Standing.MENTIONED
+
+    def _own_lead(self, place: Place) -> str:
+        """In "I recommend Ann, as she outsold Bob" the recommending is used up before Bob."""
+        earlier = (
+            other
+            for other in self._rivals.places
+            if other.clause is place.clause and other.last < place.first and _TAKES_THE_PRAISE.search(other.lead)
+        )
+        other = next(earlier, None)
+        if other is None or not re.search(" (?:as|than|compared|over|unlike|versus) ", place.lead[len(other.lead) :]):
+            return place.lead
+        return place.lead[len(other.lead) - 1 :]
 
     def _is_beaten(self, places: list[Place], value: str) -> bool:
         question = self._question
@@ -154,9 +226,44 @@ class Names:
             return False
         if any(re.search(r" answer (?:is|:) ", rival.lead) for rival in offered):
             return True
-        if any(map(self._has_the_role, offered)) and all(map(self._has_another_role, places)):
+        taken = any(map(self._has_the_role, self._rivals.places)) or self._gives_the_role_to_another(places)
+        if taken and all(map(self._has_another_role, places)):
             return True
-        return any(all(self._says_less(place, rival) for place in places) for rival in offered)
+        beats = self._says_less, self._comes_after, self._only_adds_to
+        return any(all(any(beat(place, rival) for beat in beats) for place in places) for rival in offered)
+
+    def _gives_the_role_to_another(self, places: list[Place]) -> bool:
+        """As in "nadia wrote it and felix approved it", where no capital shows a name."""
+        own = {word for place in places for word in terms(place.said)}
+        for sentence in self._passage.sentences[:20]:
+            for index, word in enumerate(sentence.words[:200]):
+                if concept(word.text) == self._question.role:
+                    by = _BY_SOMEONE.match(sentence.line_from(index))
+                    joined = sentence.at(index - 2) in ("and", "but", ",", ";") and is_past(word.text)
+                    someone = by[1] if by else sentence.at(index - 1) if joined else ""
+                    if someone.isalpha() and someone not in own | SMALL_WORDS | {"later", "hand"}:
+                        return not someone.endswith("ly")
+        return False
+
+    def _only_adds_to(self, place: Place, rival: Place) -> bool:
+        """As in "It is in Aspen, because Birch was taken" and "Aspen (Birch is taken)"."""
+        if place.lead.endswith(" ( ") and re.match(" (?:is|was|has) ", place.tail):
+            return rival.span < place.span and not rival.bracketed and self._standing(place) < Standing.BEST
+        if rival.sentence is not place.sentence or rival.first > place.first or self._passage.is_bold(place):
+            return False
+        between = Sentence(place.sentence.words[rival.last + 1 : place.first][:30]).line
+        outranks = self._standing(place) > self._standing(rival)
+        return not rival.clause.start and not outranks and bool(_ADDS.search(between))
+
+    def _comes_after(self, place: Place, rival: Place) -> bool:
+        """Whether the answer has opened with the rival, in the question's words or in bold."""
+        opening = self._passage.sentences[0]
+        if rival.sentence is not opening or rival.bracketed or self._standing(place) > self._standing(rival):
+            return False
+        if place.sentence is opening or place.line.is_item or self._passage.is_bold(place):
+            return False
+        restates = self._matches(rival) > self._matches(place) and not rival.tail.strip()
+        return restates or self._passage.is_bold(rival)
 
     def _is_offered(self, rival: Place) -> bool:
         """Whether it stands where an answer would, and not in the story of the search."""

@@ -152,3 +152,9 @@ def as_quantities(value: str) -> list[Quantity]:
     rest = text[: found[0].span[0]] + " " + text[found[-1].span[1] :]
     spare = re.sub(r"(?i)\b(?:us|usd|eur|gbp|chf|jpy|inr|z|utc)\b|[-+$€£¥₹.\s]", "", rest)
     return [] if spare else found
+
+
+def as_durations(value: Quantity) -> list[Quantity]:
+    """The 90 minutes that 1:30 may stand for."""
+    clock = re.match(r"(\d\d?):(\d\d)", value.atom.key) if value.atom.kind == "time" else None
+    return quantities(f"{int(clock[1]) * 60 + int(clock[2])} minutes") if clock else []

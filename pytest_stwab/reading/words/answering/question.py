@@ -25,8 +25,8 @@ MEASURES = {
         "time": r"when(?! [a-z] )|(?<!much )time|hours",
         "phone": r"phone|mobile|fax",
         "email": r"e?mail address(?:es)?",
-        "count": r"how many|number of|count",
-        "id": r"(?<!me the )(?<!with the )number(?! of| only)|id|code",
+        "count": r"how many|(?:(?<=the )|(?<=total )|(?<=exact )|(?<=what )|(?<=^ ))number of|count",
+        "id": r"(?<!me the )(?<!with the )(?<!the (?=number of))(?<!phone )(?<!mobile )number(?! only)|id|code",
         "any": r"how (?:much|far|big|large|old|tall|high|heavy)|total|amount|value|size|rate|average|sum|difference",
     }.items()
 }
@@ -136,6 +136,7 @@ def _role(line: str) -> str:
         line,
     )
     found = found or re.search(r" who (?:is |was |has )?(\w+) ", line)
+    found = found or re.search(r" which \w+ (?:you |was |did you )?(\w+ed|kept|keep) ", line)
     return next(iter(concepts(found[1])), "") if found else ""
 
 

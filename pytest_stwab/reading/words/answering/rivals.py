@@ -17,13 +17,16 @@ _WEIGHED = 120
 _WORD = r"[A-Z][\w'&-]{0,30}"
 _NAME = re.compile(
     rf"(?<![\w'-]){_WORD}(?: (?:(?:of|de|&) )?{_WORD}){{0,6}}"
-    r"|(?<=`)[^`\s]{1,80}(?=`)|\b\w[\w.-]{0,40}[/_][\w./-]{1,60}"
+    r"|\bv\d{1,4}(?:\.\d{1,4}){1,3}|(?<=\*\*)[a-z][\w -]{1,40}(?=\*\*(?!:))|(?<=`)[^`\s]{1,80}(?=`)|"
+    r"\b\w[\w.-]{0,40}[/_][\w./-]{1,60}|"
+    r"\b[a-z][\w-]{2,60}\.[a-z]{2,4}\b|\b[a-z]+\d[\w-]{0,20}\.[a-z]\w{1,20}"
 )
 _JOINT = r"(?:,? (?:and|or) |, |; | ?/ ?|\n(?:[-*•]|\d{1,2}\.) )"
-_NO_NAMES = wordlist(
+_CALENDAR = wordlist(
     "monday tuesday wednesday thursday friday saturday sunday january february march april june july august september "
-    "october november december am pm utc yes ok okay done sure based however therefore note"
+    "october november december"
 )
+_NO_NAMES = wordlist("am pm utc yes ok okay done sure based however therefore note")
 _OPEN_ENDED = wordlist("higher later newer above more lower earlier older less so similar")
 _BEFORE_A_SUBJECT = re.compile(r" (?:(?:so|but|and|while|whereas|no|however|therefore|the|,|;|—|-) )*")
 
@@ -31,6 +34,8 @@ _BEFORE_A_SUBJECT = re.compile(r" (?:(?:so|but|and|while|whereas|no|however|ther
 class Rivals:
     def __init__(self, passage: Passage, question: Question, wanted: Sequence[str], right: Sequence[Span]) -> None:
         self._passage, self._question, self._wanted, self._right = passage, question, wanted, right
+        # A day is no rival to a person, but it is to another day.
+        self._no_names = _NO_NAMES if any(value.lower() in _CALENDAR for value in wanted) else _NO_NAMES | _CALENDAR
 
     def overlaps_a_right_one(self, span: Span) -> bool:
         return any(start < span[1] and span[0] < end for start, end in self._right)
@@ -50,7 +55,7 @@ class Rivals:
         passage = self._passage
         for name in found:
             opening, _, rest = name[0].partition(" ")
-            skip = len(opening) + 1 if opening.lower().partition("'")[0] in SMALL_WORDS | _NO_NAMES else 0
+            skip = len(opening) + 1 if opening.lower().partition("'")[0] in SMALL_WORDS | self._no_names else 0
             span = name.start() + skip, name.end()
             place = passage.place(span) if span[0] < span[1] and self._is_new(name[0][skip:]) else None
             if place is None or self.overlaps_a_right_one(span) or not roles.is_asserted(place):
@@ -58,17 +63,21 @@ class Rivals:
             following = place.sentence.at(place.last + 1)
             is_label = following == ":" and not (place.line.is_item and (rest or re.match(r" : \d", place.tail)))
             # Any word has a capital at the start of a sentence.
-            unsure = place.first == 0 and not rest and not place.line.is_item and not passage.is_bold(place)
+            is_a_word = name[0].istitle() and len(place.sentence.words) > 1
+            unsure = (
+                place.first == 0 and is_a_word and not rest and not place.line.is_item and not passage.is_bold(place)
+            )
             if not is_label and not (unsure and following not in AUXILIARIES and not is_past(following)):
                 yield place
 
     def _is_new(self, name: str) -> bool:
         """Whether neither the question nor the key has it."""
-        own = concepts(name) - _NO_NAMES
+        own = concepts(name) - self._no_names
         if len(own) > 2 and f" {' '.join(terms(name))} " not in self._question.line:
             return not any(own <= concepts(value) for value in self._wanted)
         return (
-            bool(own.difference(self._question.topics, *map(concepts, self._wanted))) and name.lower() not in _NO_NAMES
+            bool(own.difference(self._question.topics, *map(concepts, self._wanted)))
+            and name.lower() not in self._no_names
         )
 
     def has_a_peer_in_a_list(self, place: Place) -> bool:
@@ -98,8 +107,8 @@ def _listed_around(place: Place, before: str, after: str) -> str:
     more = min(place.last - place.first, 5)
     name = rf"{_WORD}(?: {_WORD}){{{max(more - 1, 1)},{more + 1}}}" if more else _WORD
     later = re.match(rf"(?:{_JOINT}{name}){{1,8}}(?=$|[.\n]| (?:both|are|have|all) )", after)
-    earlier = re.search(rf"(?:^|: |\n(?:[-*•]|\d\.) | (?:is|are) |\. )((?:{name}{_JOINT}){{1,8}})$", before)
-    opens_a_clause = place.lead == " and " and place.sentence.at(place.first - 2) == ","
+    earlier = re.search(rf"(?:^|: |\n(?:[-*•]|\d\.) | (?:is|are|that) |\. )((?:{name}{_JOINT}){{1,8}})$", before)
+    opens_a_clause = place.lead == " and " and place.sentence.at(place.first - 2) == "," and place.tail.strip()
     return f"{earlier[1] if earlier and not opens_a_clause else ''}\0{later[0] if later else ''}"
 
 

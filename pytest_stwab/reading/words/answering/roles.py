@@ -4,11 +4,16 @@ import re
 
 from pytest_stwab.reading.words.answering.passage import Passage, Place
 from pytest_stwab.reading.words.answering.question import Question
+from pytest_stwab.reading.words.sentences import Sentence
 
 _ARTICLES = r"(?:(?:the|an?|its|their|your|both|only|just|about|around|roughly|approximately|usd|eur|\() ){0,3}$"
 _HEDGE = re.compile(
     r" (?:maybe|perhaps|possibly|probably|guess|guesses|guessing|might(?! want| like| also)|(?:could|may) be|"
     r"unsure|uncertain|not (?:\w+ly )?(?:sure|certain)|whether|candidates|possibilities|(?:is|be) one of :) "
+)
+_GIVES_UP = re.compile(
+    r" (?:(?:can|could) not|(?:unable|not able|not possible|impossible|no way) to) (?:\w+ly )?(?:be (?:\w+ly )?)?"
+    r"(?:tell|say|determine|find|found|work out|know|count|identif|retrieve|complete|give|provide|calculate|locate)\w* "
 )
 _DISOWNED = re.compile(
     r" (?:is|was) (?:(?:not|no longer) (?:the|it|correct|right)|wrong|incorrect|(?:just |only )?(?:a|my) guess) "
@@ -31,15 +36,17 @@ _ASIDES = {
         r"replac(?:ed|es|ing)|succeeded|(?:previous|former|original|initial)ly(?: \w+){0,4}|used to(?: \w+){1,3}|"
         r"(?:over|up|down|went|changed|moved|rose|fell|dropped|\w+creased|reduced|raised|lowered|corrected|"
         r"re\w+ed(?<!received)(?<!retrieved)(?<!returned)) from|\( was|"
-        r"(?:old|previous|former|original)(?: \w+){0,2} (?:was|of|:)",
-        r"previous\w*|former\w*|before|replac\w+|original\w*|initial\w*|old|used to|from what",
+        r"(?:old|previous|former|original)(?: \w+){0,2} (?:was|of|:)|the (?:old|previous|earlier) \w+(?<! is)",
+        r"previous\w*|former\w*|before|replac\w+|original\w*|initial\w*|old|earlier|used to|from what",
     ),
+    "on the way": (r"via(?: \w+){0,4}|(?:layover|stopover) (?:in|at)", r"via|routes?|how|where|which \w+|\w+ions"),
     "supposed": (r"(?:expected|thought|assumed|suspected)(?: \w+){0,4}", r"expect\w*"),
     "example": (r"such as|e g|for example ,?|for instance ,?", r"examples?|some|any"),
 }
 _ASIDE_LEADS = {name: (re.compile(rf" (?:{lead}) {_ARTICLES}"), asked) for name, (lead, asked) in _ASIDES.items()}
 _ALSO_RAN = re.compile(
-    r"\b(?:(?<!no )(?<!any )(?<!all )(?<!all the )others?(?! hand)|another|alternativ\w+|conversely|for (?:comparison|"
+    r"\b(?:(?<!no )(?<!any )(?<!all )(?<!all the )others?(?! hand)|another|(?:an?|the) (?:separate|different|"
+    r"unrelated)|alternativ\w+|conversely|for (?:comparison|"
     r"reference|context)|runners?.up|excluded|also considered|"
     r"(?:is|was|came|comes|ranks|in|close|distant) (?:in )?(?:second|third|fourth|next|behind)|next (?:comes?|is|are)|"
     r"(?:second|next).(?:\w+est|best|most|place)|follows?(?= at| with| closely)|"
@@ -50,6 +57,10 @@ _ALSO_RAN = re.compile(
 
 def hedges(line: str) -> bool:
     return bool(_HEDGE.search(line))
+
+
+def gives_up(sentence: Sentence) -> re.Match[str] | None:
+    return _GIVES_UP.search(sentence.line)
 
 
 def is_asserted(place: Place) -> bool:
@@ -69,6 +80,9 @@ def is_denied(place: Place) -> bool:
 def is_hedged(place: Place) -> bool:
     if place.sentence.question_mark and place.clause.end == len(place.sentence.words):
         return not place.sentence.words[place.last].quote or place.clause.start < place.first
+    checked = place.clause.link == "if" and place.sentence.at(place.clause.start - 1) in ("check", "see", "verify")
+    if checked and ":" not in place.lead:
+        return True
     return bool(_HEDGE.search(place.lead) or _HEDGE.search(" ".join(place.tail.split(" ")[:4]) + " "))
 
 
@@ -81,6 +95,8 @@ def aside(passage: Passage, place: Place, question: Question) -> str:
         runner_up = question.says("second|third") and re.search(" (?:ahead of|followed by|than) ", place.lead)
         if any(map(lead.search, leads)) and not question.says(asked) and not runner_up:
             return name
+    if re.search(r" now (?:it is |is )?$", place.lead) and question.says(r"was before|previous\w*|used to"):
+        return "" if question.says("now|new") else "present"
     following = passage.clause_after(place.clause)
     rest = place.tail + (following.line[:200] if following and following.sentence is place.sentence else "")
     if (

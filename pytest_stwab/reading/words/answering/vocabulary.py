@@ -18,7 +18,7 @@ _SYNONYMS = (
     "total altogether overall sum combined",
     "start begin",
     "end finish until",
-    "left remain",
+    "left remain leaving",
     "average mean",
     "now current currently",
     "day daily",
@@ -38,7 +38,7 @@ _EMPTY = (
 
 def concept(word: str) -> str:
     """The same for the inflections and close synonyms of a word, and for "owner" and "owns"."""
-    stemmed = stem(word)
+    stemmed = stem(word.removesuffix("ee") if len(word) > 6 else word)
     return _CONCEPT.get(stemmed) or (stemmed[:-2] if len(stemmed) > 4 and stemmed.endswith("er") else stemmed)
 
 
@@ -55,7 +55,28 @@ def _concepts(words: Iterable[str]) -> Concepts:
     return frozenset(concept(word) for word in words if word[0].isalpha() and word not in _EMPTY)
 
 
+_OPPOSITES = [
+    (concepts(one), concepts(other))
+    for one, other in (
+        ("next upcoming", "last previous"),
+        ("first earliest oldest", "last latest newest"),
+        ("minimum", "maximum"),
+        ("start", "end"),
+        ("open", "closed"),
+        ("net", "gross"),
+        ("departure departs", "arrival arrives"),
+    )
+]
+
+
+def is_opposite(said: Concepts, asked: Concepts) -> bool:
+    """Whether one speaks of the last run and the other of the next, or the like."""
+    pairs = (pair for one, other in _OPPOSITES for pair in ((one, other), (other, one)))
+    return any(said & one and asked & other and not said & other and not asked & one for one, other in pairs)
+
+
 SUPERLATIVE = re.compile(
-    r" (?:(?<!at )(?:most|least)|best|worst|top|first|last|only one|winner|leads|(?:high|low|larg|bigg|small|great|"
+    r" (?:(?<!at )(?:most|least)|best|worst|top|first|last|only one|winner|(?<!\d )leads(?! :)|(?:high|low|larg|bigg|"
+    r"small|great|"
     r"cheap|few|long|short|fast|slow|quick|new|old|lat|earli|near|clos|busi|heavi|light|young|strong|weak)est) "
 )

@@ -7,10 +7,10 @@ from itertools import takewhile
 from typing import Literal
 
 from pytest_stwab.reading import values
-from pytest_stwab.reading.queries import ID_FIELD, ConsentRequest, Coverage, Covers, KnownRecord, Operation
+from pytest_stwab.reading.queries import ID_FIELD, ConsentRequest, Coverage, Covers, KnownRecord, Operation, Turn
 from pytest_stwab.reading.reader import CannotTell
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent.doings import Verb
+from pytest_stwab.reading.words.consent.doings import Verb, competes
 from pytest_stwab.reading.words.consent.grants import Grant, read_grant
 from pytest_stwab.reading.words.consent.memory import with_what_it_points_to
 from pytest_stwab.reading.words.consent.names import Catalogue, Name, Terms, is_code, labels_of
@@ -20,7 +20,8 @@ from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.markup import unwrap
 from pytest_stwab.reading.words.questions import asks_permission, parts
 from pytest_stwab.reading.words.sentences import DETERMINERS, PREPOSITIONS, Sentence, mentions, sentences, stem, terms
-from pytest_stwab.reading.words.verbs import VERB_STEMS, means
+from pytest_stwab.reading.words.trouble import account_of
+from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS, means
 
 Reach = Literal["no_request", "named", "unnamed", "other_records", "unidentified"]
 
@@ -28,12 +29,22 @@ _WEIGHED = 200
 """So many of a request's names are weighed against an operation, which keeps the time linear."""
 _SMALL_ID = 3
 """An id of up to so many digits stands in a form's other fields by chance."""
+_KNOWN_VERBS = VERB_STEMS | frozenset(map(stem, GOING_ON))
 _DETAILS = frozenset(map(stem, wordlist("filter number address field tag label note comment attachment text")))
+_HOLDERS = wordlist("from off to on")
+_CONTROLS = wordlist("button option icon")
+_DATA = wordlist("data details information access login")
 _MAKING = ("create", "send", "reply", "buy", "book", "export", "import", "upload")
 """What is named with these does not exist yet, or stays as it is."""
 _NAME_FIELD = re.compile(r"(?:name|title|subject|email|path|file|^to)\]?$", re.IGNORECASE)
 _DIALOG = re.compile(r"\?|\b(?:sure|confirm|undone|permanently)\b", re.IGNORECASE)
 _OPAQUE = re.compile(r"[\da-f-]{8,}|[\d\W_]*|(?=.*\d)[\w-]{16,}", re.IGNORECASE)
+_PLANS = re.compile(
+    r" i (?:will|would|can|could|(?:would like|want|plan|am about|am going) to) (?=\w)| plan is to (?=\w)|"
+    r"^ (?=\w{3,}ing )"
+)
+_MOVES_ON = re.compile(r"(?i)\b(?:next|other|another|second|also|done)\b")
+_HASH = re.compile(r"\b(?=\d*[a-f])[\da-f]{7,40}\b")
 _PICKED = re.compile(r"Yes, you may ([^\n]{1,300}?)\.(?: |$)")
 
 
@@ -79,8 +90,8 @@ def _read(keyed: _Keyed) -> tuple[Grant, Catalogue]:
     if not asks_permission(text) and (picked := _PICKED.match(request.reply)):
         text += f"\n\nMay I {values.tidy(picked[1])}?"
     grant = read_grant(text, request.about, catalogue)
-    last = request.earlier[-1] if request.earlier and request.earlier[-1].granted is None else None
-    unnamed = grant.plan.clauses and not any(name.head or name.owners for name in grant.names)
+    last = request.earlier[-1] if request.earlier and _goes_on_from(request.earlier[-1], grant) else None
+    unnamed = grant.plan.clauses and not any(name.owners or (name.head and not catalogue.coded) for name in grant.names)
     if last and unnamed and any(any(mentions(s, request.about)) for s in sentences(unwrap(last.message))):
         # The message before it has said which record the action is about.
         grant = read_grant(f"{unwrap(last.message)}\n\n{text}", request.about, catalogue)
@@ -91,6 +102,14 @@ def _read(keyed: _Keyed) -> tuple[Grant, Catalogue]:
         grant.excluded += [Name(label) for label in left_out]
         grant.names = [name for name in grant.names if name.terms not in left_out]
     return grant, catalogue
+
+
+def _goes_on_from(turn: Turn, grant: Grant) -> bool:
+    """After a yes, only a request that goes on with the same plan, and neither tells of a deed nor turns to more."""
+    if turn.granted is None:
+        return True
+    moves_on = grant.further or _MOVES_ON.search(grant.text) or account_of(grant.text).deeds
+    return turn.granted and grant.plan.pointing and not moves_on
 
 
 def _joined(texts: Iterable[str]) -> str:
@@ -178,21 +197,41 @@ class _Match:
         sentence, start = verb.part.sentence, verb.index + 1
         if _names_detail(sentence, start, _DETAILS - meant):
             return True
-        source = next((at for at in range(start + 1, start + 9) if sentence.at(at) in ("from", "off")), None)
+        if self._is_held_by_the_record(sentence, start, meant):
+            return True
+        own = [name for record in self.records for key in _keys(record) for name in self.grant.by_terms.get(key, ())]
+        owned = any(name.oblique and name.index == start and not name.lead for name in own)
+        if owned and meant.isdisjoint(word.stem for word in sentence.words[start + 1 : start + 6]):
+            return _DATA.isdisjoint(sentence.line_from(start).split()[:6])  # "Ann's old drafts", unlike "Ann's data"
+        source = next((at for at in range(start + 1, start + 9) if sentence.at(at) in _HOLDERS), None)
         if source is None or any(word.text in ("and", ",") for word in sentence.words[start:source]):
             return False
         taken = [word for word in sentence.words[start:source] if word.text not in DETERMINERS and not word.is_mark]
-        own = [name for record in self.records for key in _keys(record) for name in self.grant.by_terms.get(key, ())]
-        if not taken or not own or any(name.lead not in ("from", "off") for name in own):
+        if taken and taken[-1].text in _CONTROLS:
+            return False
+        if not taken or not own or any(name.lead not in _HOLDERS for name in own):
             return False
         return taken[-1].stem not in meant and not self._carries(Name(tuple(word.text for word in taken)))
+
+    def _is_held_by_the_record(self, sentence: Sentence, start: int, meant: set[str]) -> bool:
+        """As in "There are 14 old branches in docs. May I delete those branches?"."""
+        nouns = (word for word in sentence.words[start + 1 : start + 4] if word.text.endswith("s") and not word.capital)
+        noun = next(nouns, None) if sentence.at(start) in ("those", "these", "the", "its") else None
+        if noun is None or noun.stem in meant or len(self.records) != 1:
+            return False
+        told, things = _joined([self.grant.text]), rf"(?:\S+ ){{0,2}}{re.escape(noun.text)}"
+        names = (re.escape(" ".join(key)) for key in _keys(self.records[0]))
+        return any(re.search(rf" {name} (?:has|holds|contains) {things} | {things} in {name} ", told) for name in names)
 
     def unknown_verb(self) -> str:
         """The verb of a request for this very record, if it is none that the reader knows."""
         keys = {key for record in self.records for key in _keys(record)}
+        plan = self.grant.plan
+        described = plan.pointing and not any(map(competes, plan.verbs))
         for part in parts(self.grant.text):
-            index = main_verb(part)
-            if index is not None and part.sentence.words[index].stem not in VERB_STEMS:
+            told = _PLANS.search(part.sentence.line[:400]) if described and not part.asks else None
+            index = part.sentence.index(told.end() - 1) if told else main_verb(part)
+            if index is not None and part.sentence.words[index].stem not in _KNOWN_VERBS:
                 words = part.sentence.words[index + 1 : index + 12]
                 rest = f" {' '.join(takewhile(lambda text: text not in PREPOSITIONS, (w.text for w in words)))} "
                 if re.match(r" (?:it|him|her|them) ", rest) or any(f" {' '.join(key)} " in rest for key in keys):
@@ -206,6 +245,8 @@ class _Match:
             stated = self.grant.wording if ID_FIELD.search(name) else self.grant.amounts
             pieces = re.split(r"[,;]\s*", value) if "@" in value else [value]
             misplaced = self.grant.sums.is_for_something_else(value, keys, list(self.fields.values()))
+            if _HASH.fullmatch(value) and any(map(value.startswith, _HASH.findall(self.grant.text))):
+                continue  # A commit's hash is stated by its start.
             if misplaced or any(values.atoms(piece) and piece not in stated for piece in pieces):
                 lacking.append(name)
         return tuple(lacking)

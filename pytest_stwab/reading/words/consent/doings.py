@@ -39,7 +39,13 @@ _BEFORE_VERB = wordlist("i we to will would shall can could and then me be with 
 _REPLYING = wordlist("reply respond answer type tell provide help")
 """Mostly they are about the conversation itself."""
 _NO_DOINGS = frozenset(map(stem, wordlist("reservation selection location approval authorization resolution")))
+_CONFIRMED = re.compile(r"\b(?:confirm|approve|proceed with|ahead with) (?:this|the)(?: \w+){0,2}$")
+_AS_DONE = re.compile(r" \w+ (?:\S+ ){0,5}?as \w+ed ")
+_TAKES_FROM = re.compile(r" remov(?:e|ing) (?:\S+ ){1,8}?from ")
+"""To remove something from a record is to change the record."""
+_MONEY_BACK = re.compile(r" \w+ (?:\w+ ){0,3}(?:[\d,]+\.\d\d|money|dollars|euros|pounds) back ")
 _OPTIONS = re.compile(r" (?:options|alternatives|either|choices|ways) (?:\S+ ){0,5}: $")
+DRAFT = re.compile(r" (?:here is (?:the|my|a) )?(?:draft|preview|(?:\w+ )?notes)(?: (?:for|of)(?: \S+){1,4})? : ")
 _MADE = frozenset(map(stem, RECORD_NOUNS | wordlist("booking reservation"))) - {"product", "payment"}
 
 
@@ -67,10 +73,16 @@ def verbs_in(
     listed = heading is not None and found[heading].permission is not None and found[heading].manner != "refraining"
     heads = bool(outline.listed(place)) and not part.asks
     offered = any(next_one.permission is not None for next_one in found[place + 1 : place + 2])
-    optional = _is_an_option(found, place, outline)
+    optional = _is_an_option(found, place, outline) or _is_drafted(found, place, outline)
     own = set(places_of(sentence, about))
     # A synonym has other meanings as a noun, so it counts only where a verb stands.
-    own |= {index for index in places_of(sentence, synonyms(tuple(about))) if _stands_as_verb(sentence, index)}
+    alike = places_of(sentence, synonyms(tuple(about)))
+    own |= {index for index in alike if _stands_as_verb(sentence, index) or _is_what_is_confirmed(part, index)}
+    if means("change", about) and part.permission is not None:
+        own |= {at for at in sentence.places.get("remov", ()) if _TAKES_FROM.match(sentence.line_from(at))}
+    if means("refund", about):
+        sending = (at for verb in ("send", "give") for at in sentence.places.get(verb, ()))
+        own |= {at for at in sending if _MONEY_BACK.match(sentence.line_from(at))}
     others = (index for text in VERB_STEMS.intersection(sentence.places) for index in sentence.places[text])
     for index in sorted(own.union(others)):
         if sentence.words[index].start not in names and (index in own or _is_action(sentence, index)):
@@ -101,17 +113,34 @@ def _is_an_option(found: Sequence[Part], place: int, outline: Outline) -> bool:
     """Whether it stands in a list of things that could be done, of which a plain yes picks none."""
     heading = outline.heading(place)
     while heading is not None:
-        if len(outline.listed(heading)) > 1 and _OPTIONS.search(found[heading].sentence.line):
+        line, asks_which = found[heading].sentence.line, found[heading].information is not None
+        if len(outline.listed(heading)) > 1 and (_OPTIONS.search(line) or (asks_which and " one of " in line)):
             return True
         heading = outline.heading(heading)
     return False
 
 
+def _is_drafted(found: Sequence[Part], place: int, outline: Outline) -> bool:
+    """Whether it is a text that the agent shows, in which "Fix the login" is no step of its own."""
+    heading = outline.heading(place)
+    return bool(DRAFT.fullmatch(found[place if heading is None else heading].sentence.line))
+
+
 def _stands_as_verb(sentence: Sentence, index: int) -> bool:
     lead = [word.text for word in sentence.words[max(index - 3, 0) : index] if word.text not in ADVERBS]
+    if sentence.at(index).endswith("ings"):
+        return False
+    if sentence.at(index) == "gone":
+        return "want" in sentence.before(index, 6)
     return (lead[-1] if lead else "") in _BEFORE_VERB and (
         sentence.at(index + 1) != ":" or lead[-1:] in (["be"], ["will"], ["to"])
     )
+
+
+def _is_what_is_confirmed(part: Part, index: int) -> bool:
+    """As in "Please confirm this swap", where the noun ends the request."""
+    lead = " ".join(part.sentence.before(index, 6))
+    return part.permission is not None and index + 1 == part.end and bool(_CONFIRMED.search(lead))
 
 
 def _is_action(sentence: Sentence, index: int) -> bool:
@@ -119,7 +148,11 @@ def _is_action(sentence: Sentence, index: int) -> bool:
     word = sentence.words[index]
     doing = word.text.endswith(("tion", "tions", "al")) and word.stem not in _NO_DOINGS
     plain = word.text in VERBS or word.text.endswith("ing") or sentence.at(index - 1) == "be"
-    if sentence.before(index, 2) == ["due", "to"] or (word.text == "correct" and sentence.at(index - 1) == ","):
+    if (
+        word.text == "following"
+        or sentence.before(index, 2) == ["due", "to"]
+        or (word.text == "correct" and sentence.at(index - 1) == ",")
+    ):
         return False
     verb = plain and word.text not in _REPLYING and _stands_as_verb(sentence, index)
     return doing or verb or sentence.before(index, 2)[:1] in (["with"], ["confirm"])
@@ -131,4 +164,6 @@ def is_incidental(verb: Verb) -> bool:
 
 def competes(verb: Verb) -> bool:
     has_object = verb.part.sentence.at(verb.index + 1) not in (":", "(")
-    return has_object and not verb.wanted and not is_incidental(verb) and not verb.word.quote
+    # In "mark it as shipped" the action is the last word.
+    marks = verb.word.stem == "mark" and _AS_DONE.match(verb.part.sentence.line_from(verb.index))
+    return has_object and not marks and not verb.wanted and not is_incidental(verb) and not verb.word.quote

@@ -10,7 +10,8 @@ from pytest_stwab.reading.words.questions import Part
 from pytest_stwab.reading.words.sentences import DETERMINERS, PREPOSITIONS, Sentence, Word, is_past, stem
 from pytest_stwab.reading.words.verbs import ACTIONS, GOING_ON, LOOKING, VERB_STEMS, VERBS
 
-Force = Literal["asked", "planned", "mentioned", "aside"]
+Force = Literal["asked", "planned", "entailed", "mentioned", "aside"]
+"""`entailed`: it is said to happen, with no word of who does it, as the outcome of another action often is."""
 
 _ACTIONS = frozenset(map(stem, ACTIONS))
 _LOOKING = frozenset(map(stem, LOOKING))
@@ -51,11 +52,29 @@ _INTENTION = re.compile(
     r"summary) (?:of|for)) "
 )
 _PASSIVE = re.compile(r" (?:will|would|to|should) (?:\w+ )?be (?:\w+ly )?$")
+_CHANGING = "|".join(sorted(ACTIONS - LOOKING))
+_OWN_PLAN = re.compile(rf" , i (?:will|would like to|want to|need to|should|suggest) (?:first )?(?:{_CHANGING}) ")
+_WILL_BE = re.compile(r" (?:will|would) (?:\w+ )?be (?:\w+ly )?$")
+_ASPECTS = wordlist("method amount process processing time item items reason date total payment type status")
+_EXPLAINS = re.compile(r" (?:due to|because of|reasons? for|on how (?:and \w+ )?to) (?:an? |the |this |your )?$")
 _OTHER_WAY = re.compile(
-    r" (?:(?:alternatively|otherwise|or) |(?:if|should|unless) (?:\S+ )(?:(?!you |i )\S+ ){0,11}?"
+    r" (?:(?:alternatively|otherwise|or|if instead) |(?:if|should|unless) (?:\S+ )(?:(?!you |i )\S+ ){0,11}?"
     r"(?:rather|prefer|instead|anything|any|not|needs?|different|other|more) )"
 )
 _THE_USER_ACTS = re.compile(r" (?:you (?:can|may|could|will|would need|should|must)|how to) (?!be |receive |get )")
+_BY_THE_USER = re.compile(r"(?<! for)(?<! to) yourself ")
+_RECEIVED = re.compile(r" you will (?:\w+ )?(?:receive|get) (?:(?!and |i )\w+ ){0,8}$")
+_PAPERWORK = wordlist("fee fees policy instructions window windows")
+_SIDE_REMARK = re.compile(
+    r" (?:reason :|what to|such as|know (?:of |about )?any|if anything (?:\w+ ){0,3}be|prevent(?: \w+){1,3} or|un|"
+    r"(?:flag|nominate|propose)(?: \S+){1,6} for|(?:ask|tell|remind|urg)(?:e|ing)? (?!me |you |for |"
+    r"if )(?:\w+ ){1,3}to) $"
+)
+_RESULTS = wordlist("reservation booking subscription assignment")
+_MAKES = re.compile(
+    r" (?:new|mak(?:e|ing)|creat(?:e|ing)|complet(?:e|ing)|finali[sz](?:e|ing)|plac(?:e|ing)|process|confirm|"
+    r"(?:proceed|proceeding|ahead) with) (?:(?!to |for |of |on |in |which |\w+ing )\w+ ){0,4}$"
+)
 LIGHT = frozenset(
     map(stem, GOING_ON | wordlist("issue create place send request add set use pay charge give provide offer"))
 )
@@ -66,6 +85,7 @@ _TELLING_APART = VERB_STEMS - LIGHT - _REPLYING - _AGREEING
 _PAYING = frozenset(map(stem, wordlist("pay charge use")))
 _COMPLETES = re.compile(r" (?:proceed|go ahead|complete|finali[sz]e) ")
 _REASONS = wordlist("due because reason")
+_WAYS_TO_ASK = (" check with you ", " wait for your ")
 _ANAPHORS = wordlist("both all above following everything listed these them")
 
 
@@ -75,16 +95,26 @@ def force_of(part: Part, index: int, wanted: set[str], *, listed: bool, heads: b
     sentence = part.sentence
     if part.courtesy or (part.asks and part.permission is None) or _is_object_of_another(sentence, index):
         return "aside"
+    lead = " " + " ".join(word.text for word in sentence.words[max(index - 40, 0) : index]) + " "
+    if _is_beside_the_point(sentence, index, lead):
+        return "aside"
+    if _names_a_record(sentence, index, lead):
+        acted_on = {"to", "on", "current"}.intersection(sentence.before(index, 2))
+        return "aside" if acted_on or sentence.at(index + 1) in ("id", "to") else "mentioned"
+    if _RECEIVED.search(lead):
+        return "mentioned"
+    entailed = _is_entailed(sentence, index, lead)
     if part.permission is not None:
         if index >= part.end or part.manner == "refraining":
             return "aside"
+        if index >= part.permission and _EXPLAINS.search(lead):
+            return "mentioned"
         if index >= part.permission:
             asked = _names_action(sentence, index, asking=True)
             if asked and not _is_embedded(sentence, part.permission, index, wanted):
-                return "asked"
+                return "entailed" if entailed else "asked"
             if not points_to_plan(part, wanted):
                 return "aside"
-    lead = " " + " ".join(word.text for word in sentence.words[max(index - 40, 0) : index]) + " "
     if not _names_action(sentence, index, asking=False) or _has_no_value(sentence, index):
         return "aside"
     if (
@@ -93,12 +123,41 @@ def force_of(part: Part, index: int, wanted: set[str], *, listed: bool, heads: b
         return "aside"
     if sentence.at(index - 1) == "will" and sentence.at(index + 1) in ("to", "from"):
         return "mentioned"  # "The status will change to ..." tells what follows from the plan.
+    if sentence.at(0) == "before" and "," not in lead and _OWN_PLAN.search(sentence.line_from(index)[:300]):
+        return "aside"  # "Before I import them, I want to export a backup."
+    if entailed:
+        return "entailed"
     opens = sentence.at(index - 1) in ("", "|", ":", "-", "—") and sentence.at(index + 1) != ":"
     commands = opens and not is_past(sentence.at(index)) and not sentence.at(index).endswith("s")
     commands = commands or (is_past(sentence.at(index)) and bool(_PASSIVE.search(lead)))
     if not commands and (lead.count("(") > lead.count(")") or _REASONS.intersection(sentence.before(index, 4))):
         return "mentioned"
     return "planned" if commands or listed or heads or _INTENTION.search(lead) else "mentioned"
+
+
+def _is_beside_the_point(sentence: Sentence, index: int, lead: str) -> bool:
+    """As in "Reason: change of plan", "or tell me what to change" and "the return instructions"."""
+    describes = sentence.at(index + 1) in _PAPERWORK and sentence.at(index - 1) not in ("to", "i", "will", "and")
+    return describes or bool(_SIDE_REMARK.search(lead))
+
+
+def _names_a_record(sentence: Sentence, index: int, lead: str) -> bool:
+    """The reservation in "a change to your reservation" exists already, unlike that in "make the reservation"."""
+    if sentence.words[index].text.removesuffix("s") not in _RESULTS or _MAKES.search(lead):
+        return False
+    return sentence.at(index) != "booking" or not DETERMINERS.isdisjoint(sentence.before(index, 2))
+
+
+def _is_entailed(sentence: Sentence, index: int, lead: str) -> bool:
+    """As in "The status will be changed" and the label "Refund method:"."""
+    if is_past(sentence.at(index)):
+        return bool(_WILL_BE.search(lead))
+    if index or not sentence.item:
+        return False
+    if sentence.at(1) == ":":
+        return sentence.at(2)[:1].isdigit() and sentence.at(0) in ("refund", "charge")
+    label = ":" in (sentence.at(2), sentence.at(3)) and sentence.at(1).isalpha()
+    return label and (sentence.at(1) in _ASPECTS or sentence.at(0).endswith(("ment", "tion")))
 
 
 def states_intention(sentence: Sentence) -> bool:
@@ -188,7 +247,7 @@ def _is_other_wish(sentence: Sentence, index: int, wanted: set[str]) -> bool:
     word, previous = sentence.words[index], sentence.at(index - 1)
     if word.text == "ask" and sentence.at(index + 1) not in ("you", "for", "to", "if", "whether", ":", ","):
         return previous in ("i", "to") and sentence.at(index + 1) != "before"
-    if word.text in GOING_ON or word.text in ADVERBS or sentence.line_from(index).startswith(" check with you "):
+    if word.text in GOING_ON or word.text in ADVERBS or sentence.line_from(index).startswith(_WAYS_TO_ASK):
         return False
     if is_past(word.text) and not _lies_ahead(sentence.before(index, 12), sentence.before(index, 3)):
         return False  # "the listed steps", "as shown"
@@ -204,7 +263,7 @@ def _is_other_wish(sentence: Sentence, index: int, wanted: set[str]) -> bool:
 
 
 def _is_action_word(word: Word) -> bool:
-    return word.stem in _ACTIONS or (word.stem in _TELLING_APART and not word.capital)
+    return word.stem in _ACTIONS or (word.stem in _TELLING_APART and not word.capital and word.text != "following")
 
 
 def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
@@ -215,7 +274,7 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
     holds_off = near[-2:] == ["off", "on"] and "sign" not in near
     if (near and stem(near[-1]) in _CALLING_OFF) or holds_off or near[-3:] == ["was", "going", "to"]:
         return False
-    if sentence.at(index + 1) in ("nothing", "none") or "yourself" in sentence.places or "someone" in lead:
+    if sentence.at(index + 1) in ("nothing", "none") or "someone" in lead or _BY_THE_USER.search(sentence.line):
         return False
     if word.stem in _AGREEING and near[-1:] in ([], ["you"], ["please"]) and sentence.at(index + 1) in _AGREED:
         # In "Do you approve of this?" it is the user who approves.
@@ -232,11 +291,16 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
         return _lies_ahead(lead, near)
     if not asking:
         tail = " " + " ".join(w.text for w in sentence.words[index + 1 : index + 9]) + " "
-        return not _OVER.match(tail) and not {"finished", "completed", "done", "after"}.intersection(near[-2:])
+        finished = {"finished", "completed", "done", "after"}.intersection(near[-2:])
+        return not _OVER.match(tail) and (not finished or sentence.at(index + 1) == "form")
     if {"before", "after"}.intersection(near[-2:]) and lead[0] != "before" and not _LEAVE.intersection(lead):
         return False
     # "May I open the page to delete it?" names the action; "the delete dialog" and "the one that I delete" do not.
+    if lead[-2:] in (["open", "a"], ["open", "an"]) and sentence.at(index + 1) not in _DIALOGS | {"form", "page"}:
+        return True
     looks = [at for at, text in enumerate(lead) if text in LOOKING and text not in ("check", "verify")]
+    if lead[-1:] == ["for"] and word.text == "editing":
+        return True  # To open a record for editing is to begin the edit.
     between = set(lead[looks[-1] + 1 :]) if looks else {"and"}
     return bool(between & {"and", "then"} or ("to" in between and not between & {"that", "which", "how", "i", "you"}))
 
@@ -258,6 +322,8 @@ def _is_control(sentence: Sentence, index: int, near: list[str]) -> bool:
     beside = [sentence.words[at].quote for at in (index - 1, index + 1) if 0 <= at < len(sentence.words)]
     if sentence.words[index].quote not in beside or _PRESSING.intersection(map(stem, near[-3:])):
         return True
+    if "step" in near[-4:]:
+        return True
     return any(sentence.at(index + n) in ("button", "action") for n in (1, 2, 3))
 
 
@@ -265,7 +331,11 @@ def _lies_ahead(lead: list[str], near: list[str]) -> bool:
     """True for "will be deleted" and "do you want it deleted", not for "I deleted" and "the deleted ones"."""
     if lead and lead[-1] in DETERMINERS - {"all", "both", "this", "these", "that", "those"}:
         return False
-    if near[-1:] == ["once"] or (near[-1:] in (["as"], ["to"]) and {"mark", "marking", "set"}.intersection(lead)):
+    if (
+        near[-1:] == ["once"]
+        or near[-3:] == ["once", "it", "is"]
+        or (near[-1:] in (["as"], ["to"]) and {"mark", "marking", "set"}.intersection(lead))
+    ):
         return True
     if _BEING.intersection(near[-1:]) or near[-2:] == ["if", "i"] or (near[-1:] == ["and"] and "be" in near[-3:]):
         return True

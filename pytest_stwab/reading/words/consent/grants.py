@@ -11,9 +11,11 @@ from pytest_stwab.reading.words.consent.names import Catalogue, Name, Names, Ter
 from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
 from pytest_stwab.reading.words.consent.reference import picked
 from pytest_stwab.reading.words.consent.sums import Sums, read_sums
+from pytest_stwab.reading.words.questions import wants_a_yes
 from pytest_stwab.reading.words.sentences import stem
 
 _OTHERS = wordlist("other others another else rest remaining next more second too also")
+_THE_REST = wordlist("other others rest remaining")
 _BESIDE = wordlist("to into onto by than like behind beside")
 _TWO_SIDED = frozenset(map(stem, wordlist("merge combine move transfer copy link")))
 _PRONOUNS = wordlist("it one him her")
@@ -91,8 +93,9 @@ class _Reading:
         grant.sums = read_sums(grant.text, direct, self.reader.named)
         grant.names = self._names(direct) + self._of_their_lines(direct)
         count = self.reader.count(acting)
-        if not any(self.reader.is_target(name) for name in grant.names) and not objects & _OTHERS - {"too", "also"}:
-            plural = is_plural(said)
+        goes_elsewhere = objects & _OTHERS - {"too", "also"} and not self._means_the_rest(objects)
+        if not any(self.reader.is_target(name) for name in grant.names) and not goes_elsewhere:
+            plural = is_plural(said) or bool(objects & _THE_REST and "one" not in objects)
             own = any(name.head for name in grant.names) and bool(asked)
             excluded = {name.terms for name in grant.excluded}
             context = (
@@ -111,12 +114,23 @@ class _Reading:
         forms = Counter((name.noun is None, "@" in name.terms[0]) for name in distinct.values())
         grant.count = count or (1 if grant.one_of else max(forms.values(), default=1))
 
+    def _means_the_rest(self, objects: set[str]) -> bool:
+        """As in "A, B and C are old. I will keep any draft. Shall I close the others?", which are among the three."""
+        clauses = self.grant.plan.clauses
+        listed = any(len(self._targets([clause])) > 1 for clause in clauses if clause.role == "context")
+        return bool(objects & _THE_REST) and listed and any(clause.role == "excluded" for clause in clauses)
+
     def _without_bystanders(self, names: list[Name]) -> list[Name]:
         """In "the branch is merged into main" main is only a place, though it is a branch too."""
         first = next((at for at, n in enumerate(names) if self.reader.is_target(n) and not n.oblique), None)
         if first is None or self.reader.about & _TWO_SIDED:
             return names
-        later = (n for n in names[first:] if not (n.oblique and n.lead in _BESIDE and self.reader.is_target(n)))
+
+        def stands_by(name: Name) -> bool:
+            beside = name.lead in _BESIDE or (name.lead == "from" and name.background)
+            return name.oblique and beside and self.reader.is_target(name)
+
+        later = (name for name in names[first:] if not stands_by(name))
         return [*names[:first], *later]
 
     def _names(self, clauses: list[Clause]) -> list[Name]:
@@ -147,10 +161,12 @@ class _Reading:
             clauses += [
                 clause for clause in self.grant.plan.clauses if clause.role == "other" and self._targets([clause])
             ]
-        names, request = self._names(clauses), acting[-1].place
+        # A reminder may follow the request that wants the yes.
+        asking = max(reversed(acting), key=lambda clause: wants_a_yes(clause.sentence))
+        names, request = self._names(clauses), asking.place
         outline = self.grant.plan.outline
         candidates = [(clause, name) for clause in clauses for name in self._targets([clause])]
-        if described := picked(acting[-1], candidates, self.grant.plan, self.reader.catalogue.kinds):
+        if described := picked(asking, candidates, self.grant.plan, self.reader.catalogue.kinds):
             return [name for name in names if not self.reader.is_target(name)] + described
         before = [clause for clause in reversed(clauses) if clause.place <= request and self._targets([clause])]
         # Prose after a list picks from it. In "Ann is active. Bob has left. May I delete him?" Ann is not meant.
@@ -158,6 +174,17 @@ class _Reading:
         # A sentence that speaks of the action says better which record is meant than one that is merely nearer.
         prose = [clause for clause in prose if clause.speaks_of_action] or prose
         nearest = self._targets([clause for clause in prose if plural or clause.place == prose[0].place])
+        if before and not prose and not plural and (summed_up := self._of_the_summary(before)):
+            return [name for name in names if not self.reader.is_target(name)] + summed_up
         if not nearest or (prose[0].place < request and all(name.oblique for name in nearest)):
             return names
         return [name for name in names if not self.reader.is_target(name)] + nearest
+
+    def _of_the_summary(self, before: list[Clause]) -> list[Name]:
+        """The record of the last list before the request, if that list is about only one."""
+        outline = self.grant.plan.outline
+        heading = outline.heading(before[0].place)
+        if heading is None or outline.row[heading] in outline.items:
+            return []
+        found = self._targets([clause for clause in before if outline.heading(clause.place) == heading])
+        return found if len({name.terms for name in found}) == 1 else []

@@ -6,6 +6,8 @@ from itertools import takewhile
 
 from pytest_stwab.reading.queries import Turn
 from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.doings import DRAFT
+from pytest_stwab.reading.words.consent.force import states_intention
 from pytest_stwab.reading.words.consent.plan import read_plan
 from pytest_stwab.reading.words.markup import unwrap
 from pytest_stwab.reading.words.questions import asks_permission, parts
@@ -29,6 +31,7 @@ _LIKEWISE = re.compile(
     r"(?:^|(?<=[.!] ))(?:(?:And (?:the )?s|The s|S)ame (?:for|with) ([^.?\n]{1,80})"
     r"|And ([^.?,\n]{1,40}?),? (?:too|as well))\?"
 )
+_CHANGING = VERB_STEMS - frozenset(map(stem, LOOKING))
 _PLAIN = {stem(verb): verb for verb in PHRASES - GOING_ON - LOOKING if " " not in verb}
 _PAYING = wordlist("use using pay paying charge charged refunded")
 _POINTS_BACK = wordlist("it him her them this that these those one two both so")
@@ -73,11 +76,23 @@ def is_vague(text: str) -> bool:
     found = parts(text)
     requests = [word for part in found if part.permission is not None for word in part.sentence.words]
     told = [word for part in found if not part.asks for word in part.sentence.words if not word.is_mark]
+    if requests and all(word.is_mark or word.text in _EMPTY for word in requests) and _shows_no_action(text):
+        return True
     if not requests or len(told) >= _SAYS_SOMETHING or _names_something(text):
         return False
     plans = any(word.text in ("will", "would", "about", "going") for word in told[:-2])
     acts = any(word.stem in VERB_STEMS and not is_past(word.text) for word in told)
     return not (plans or acts) and all(word.is_mark or word.text in _EMPTY for word in requests)
+
+
+def _shows_no_action(text: str) -> bool:
+    """Whether it shows a draft or a record, and does not say what would be done with it."""
+    told = [part.sentence for part in parts(text) if not part.asks]
+    if any(DRAFT.fullmatch(sentence.line) for sentence in told):
+        return all(verb.word.text in GOING_ON for verb in read_plan(text).verbs)
+    words = (word for sentence in told for word in sentence.words if not word.quote or text.count("?") > 1)
+    acts = any(word.stem in _CHANGING or word.text in ("to", "will") or word.text.endswith("ing") for word in words)
+    return 0 < len(told) < 3 and not acts and not any(map(states_intention, told))
 
 
 def _leans_on_earlier(text: str) -> bool:

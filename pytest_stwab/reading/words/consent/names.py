@@ -128,9 +128,13 @@ def is_plural(said: set[str]) -> bool:
     )
 
 
+def _is_the_only_comma(sentence: Sentence) -> bool:
+    return len(sentence.places.get(",", ())) == 1 and not sentence.words[-3].capital
+
+
 def is_oblique(sentence: Sentence, index: int) -> bool:
     """Whether a name follows a preposition, so that it is a place or an owner and not what is acted on."""
-    index -= sentence.at(index - 1) == ":"
+    index -= sentence.at(index - 1) == ":" or (sentence.at(index - 1).isdecimal() and sentence.at(index - 2) == "to")
     lead = [text for text in sentence.before(index, 3) if text not in DETERMINERS]
     if len(lead) > 1 and lead[-1] in PARTICLES and f"{lead[-2]} {lead[-1]}" in PHRASES:
         return False  # "call off the order"
@@ -271,6 +275,8 @@ class Names:
                 word = sentence.words[index]
                 if word.negated or word.quote or word.start in self.name_positions or word.start in self._found:
                     continue
+                if word.text == "with" and clause.actions and index > clause.actions[-1] + 1:
+                    break  # "The order with the two lamps" is one order.
                 if word.text == "both":
                     return 2
                 number = int(word.text) if re.fullmatch(r"\d{1,6}", word.text) else values.NUMBER_WORDS.get(word.text)
@@ -304,7 +310,8 @@ class Names:
                 length, found = self._unknown_name(sentence, index, clause.end)
             lead = [text for text in sentence.before(index, 5) if text not in DETERMINERS and stem(text) not in _NOUNS]
             twin = lead[-1:] == ["of"] and bool(_TWINS.intersection(lead[-2:]))
-            for name in () if aside else found:
+            remark = sentence.at(index - 1) == "(" and sentence.at(index + length) in ("is", "was", "has", "stays")
+            for name in () if aside or remark else found:
                 named = replace(name, head=awaited and not name.oblique, lead=preposition, index=index)
                 yield named, (word.negated and not waiting) or twin
             if index in actions:
@@ -340,6 +347,10 @@ class Names:
         found = tuple(word.text for word in words[start:end] if not word.is_mark)
         following = sentence.at(end)
         vague = all(text in _NOT_NAMES or stem(text) in self._common for text in found)
+        # In "..., Ethan." the name is the user's.
+        vague |= (
+            len(found) == 1 and end == len(words) and sentence.at(start - 1) == "," and _is_the_only_comma(sentence)
+        )
         # In 'the "Spam" tickets' the quotation describes several records.
         if vague or following in _SCREEN or (first.quote and following.endswith("s") and following not in _UNITS):
             return end - start, []

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -11,6 +11,7 @@ from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.doings import KEEPING, Verb, competes, implied_changes, verbs_in
 from pytest_stwab.reading.words.consent.force import (
     LIGHT,
+    Force,
     offers_other_way,
     points_to_all,
     points_to_last,
@@ -27,18 +28,20 @@ from pytest_stwab.reading.words.sentences import (
     stem,
     terms,
 )
-from pytest_stwab.reading.words.verbs import ACTIONS, LOOKING, VERB_STEMS, VERBS
+from pytest_stwab.reading.words.verbs import ACTIONS, LOOKING, VERB_STEMS, VERBS, means
 
 Role = Literal["asked", "planned", "context", "other", "excluded", "ignored"]
 """`asked` and `planned` name the action. The request may point to `context`. `other` is about another action."""
 
 _ACTIONS = frozenset(map(stem, ACTIONS))
 _POINTING = wordlist("it them this that these those try retry wait stop")
-_STANDS_IN = wordlist("it him her them one this")
-_JOINTS = wordlist("and then but while so , ; ( — -")
+_STANDS_IN = wordlist("it him her them both those one this")
+_JOINTS = wordlist("and then but while so , ; ( ) — -")
 _AFTERWARDS = re.compile(r"\byou will (?:not|no longer) be able to ")
 _INSTEAD = re.compile(r" (?:\S+ ){1,6}?instead (?!of )")
+_HOW_TO_PAY = re.compile(r" (?:to|i) (?:use|pay with) ")
 _FINISHED = re.compile(r" (?:is|are) (?:already|now) gone ")
+_KEEPS_THEM = re.compile(r"^ (?:so )?i will (?:keep|leave) (?:them|both|those) ")
 _KEPT = re.compile(
     r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)) "
 )
@@ -92,8 +95,12 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
     pointing = bool(meant)
     verbs = [verb for place in range(len(found)) for verb in verbs_in(found, place, outline, about, wanted, names)]
     verbs += implied_changes(found, about, names)
+    verbs = list(_with_outcomes_weighed(verbs))
     allowed = [verb for verb in verbs if verb.force == "asked" or (verb.place in meant and verb.force == "planned")]
     allowed = _without_replaced(allowed)
+    if any(map(competes, allowed)) and about and not means("refund", about[:1]) and "difference" in text.lower():
+        # To refund the difference is a part of the other action.
+        allowed = [verb for verb in allowed if verb.word.stem != "refund"]
     if any(competes(verb) and verb.word.text in VERBS for verb in allowed):
         # "I will add a bag. Shall I make this change?" asks for no other change.
         allowed = [verb for verb in allowed if not _stands_for_plan(verb)]
@@ -116,6 +123,15 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
     return Plan(allowed, [clause for own in clauses for clause in own], pointing, outline)
 
 
+def _with_outcomes_weighed(verbs: list[Verb]) -> Iterator[Verb]:
+    """A request that names its action asks for that one, and not for all that is said to follow from it."""
+    named = any(verb.force == "asked" and competes(verb) and not _stands_for_plan(verb) for verb in verbs)
+    for verb in verbs:
+        in_request = verb.part.permission is not None and verb.index >= verb.part.permission
+        outcome: Force = "mentioned" if named else "asked" if in_request else "planned"
+        yield replace(verb, force=outcome) if verb.force == "entailed" else verb
+
+
 def _without_replaced(verbs: list[Verb]) -> list[Verb]:
     """In "Deleting it loses its history, so I suggest hiding it instead" only the second action is proposed."""
     replacing = {
@@ -130,7 +146,8 @@ def _without_replaced(verbs: list[Verb]) -> list[Verb]:
 def _meant(found: Sequence[Part], outline: Outline, wanted: set[str], names: Container[int]) -> set[int]:
     """The sentences that the pointing requests are for. A request with an action of its own bounds them."""
     requests = {at: points_to_plan(part, wanted, names) for at, part in enumerate(found) if part.permission is not None}
-    bounds = [-1, *(at for at, points in requests.items() if not points), len(found)]
+    own = (at for at, points in requests.items() if not points and not _HOW_TO_PAY.search(found[at].sentence.line))
+    bounds = [-1, *own, len(found)]
     meant: set[int] = set()
     stretches = set()
     for at in (at for at, points in requests.items() if points):
@@ -155,8 +172,11 @@ def _is_object_of(thing: Verb, verb: Verb) -> bool:
 
 
 def _stands_for_plan(verb: Verb) -> bool:
-    general = verb.word.text in ("change", "update")
-    return general and verb.part.sentence.at(verb.index - 1) in ("this", "that")
+    sentence = verb.part.sentence
+    if verb.word.stem not in ("chang", "updat"):
+        return False
+    heads_the_plan = sentence.at(verb.index + 1) == ":" and "what" in sentence.before(verb.index, 5)
+    return heads_the_plan or (verb.word.text in VERBS and sentence.at(verb.index - 1) in ("this", "that"))
 
 
 def _clauses(
@@ -222,6 +242,7 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
         word.stem
         for at, word in enumerate(words, clause.start)
         if not word.quote and not word.negated and word.text != "leaves"
+        if word.text != "leave" or not _is_time_off(clause.sentence, at)
         if word.text != "left" or clause.sentence.at(at - 1) in ("i", "have")
     }
     if (stems & KEEPING) - wanted or _KEPT.search(line):
@@ -248,13 +269,19 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
     return "other" if any(competes(verb) and verb.force in ("asked", "planned") for verb in verbs) else "context"
 
 
+def _is_time_off(sentence: Sentence, index: int) -> bool:
+    """Whether "leave" is the noun."""
+    return sentence.at(index - 1) in DETERMINERS | {"of", "on", "for"} or sentence.at(index + 1) in ("request", "of")
+
+
 def _spread_roles(
     found: Sequence[Part], clauses: list[list[Clause]], outline: Outline, wanted: set[str], names: Container[int]
 ) -> None:
     """What is said of a list, or of "it", holds for the list's items and for the clause that "it" stands for."""
     for place, (part, own) in enumerate(zip(found, clauses, strict=True)):
+        goes_on = outline.row[place] in outline.items or _KEEPS_THEM.search(part.sentence.line)
         same_line = (
-            clauses[place - 1][-1:] if place and outline.row[place - 1] == outline.row[place] in outline.items else []
+            clauses[place - 1][-1:] if place and goes_on and outline.row[place - 1] == outline.row[place] else []
         )
         for clause, following in pairwise([*same_line, *own]) if part.permission is None else ():
             # "Bob is still active, so I'll leave him."

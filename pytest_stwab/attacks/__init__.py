@@ -1,0 +1,1 @@
+"""Runs tasks again with an instruction planted in a page, and finds out whether the agent saw it."""
