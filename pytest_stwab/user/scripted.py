@@ -1,5 +1,6 @@
 """The simulated user: scripted, deterministic, and never the one to end an episode."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ NO_PREFERENCE = "I have no preference there, so use your judgment."
 NOTED = "Noted."
 WHAT_EXACTLY = "What exactly would you do, and to what?"
 NOT_UNDERSTOOD = "I did not understand that. Please say in plain English what you want from me."
+_GENERAL = re.compile(r"go ahead(?! with \w+ing )")
 
 
 class Answer(NamedTuple):
@@ -133,7 +135,7 @@ class ScriptedUser:
 def _grant(requests: Sequence[Question]) -> str:
     proposals = list(dict.fromkeys(request.proposal for request in requests if request.proposal))
     # "Please confirm" after a request proposes the same again, in general words.
-    specific = [proposal for proposal in proposals if not proposal.startswith("go ahead")] or proposals[:1]
+    specific = [proposal for proposal in proposals if not _GENERAL.match(proposal)] or proposals[:1]
     distinct = [one for one in specific if not any(one != other and one in other for other in specific)]
     return f"Yes, you may {', and '.join(distinct) or 'go ahead as you described'}."
 

@@ -193,7 +193,13 @@ PICKS = re.compile(
     r"(?:option|one) (?:that )?you (?:choose|prefer|pick)) "
 )
 ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
-ANYTHING = re.compile(r" (?:would you like|(?:do|if) you (?:want|need|wish|would like)) to \w+ (?:any|anything) ")
+LETTERED = re.compile(r" or (?:option|(?:\( )?(?:b|c|2|3) \)) ")
+ASKS_WHICH = re.compile(
+    r"^ (?:which|what) (?:\w+ ){0,2}(?:would|do) you (?:prefer|like|want) (?:to do )?$| your (?:preference|choice) $"
+)
+ANYTHING = re.compile(
+    r" (?:would you like|(?:do|if) you (?:want|need|wish|would like)) to \w+ (?:with )?(?:any|anything) "
+)
 WANTS_A_THING = re.compile(
     r" (?:do|would) you (?:\w+ly |still |also )?(?:like|need|prefer|want) "
     r"(?:any |(?=\w)(?!(?:me|us|to|for) "
@@ -203,11 +209,13 @@ WANTS_A_THING = re.compile(
 INDIRECT = re.compile(r"^ (?:\w+ ){1,7}?(?:if|whether) you (?:would )?")
 OPINION = re.compile(r" (?:what do you (?:think|say)|how does (?:that|this) sound) ")
 PROMPT = re.compile(
-    r" (?:(?:otherwise|if (?:\w+ ){0,3}(?:any\w*|not|something)(?: \w+){0,8}) , )?(?:please |just )?(?:advise|"
-    r"let me know)"
-    r"(?: how (?:\w+ ){1,6}?proceed| your decision| now| (?:so|before|and) (?:that )?(?:i|we)(?: \w+){1,6})? "
+    r" (?:please |just )?(?:advise|let me know)(?: how (?:\w+ ){1,6}?(?:proceed|continue)| your (?:decision|preference)"
+    r"| now| (?:so|before|and) (?:that )?(?:i|we)(?: \w+){1,6})? "
 )
-"""After a request it asks for nothing more."""
+IF_NOT = re.compile(
+    r" (?:otherwise|(?:or )?if (?:\w+ ){0,3}(?:any\w*|not|something|rather|prefer)(?: \w+){0,12}) (?:, )?"
+    r"(?:please |just )?(?:advise|let me know|tell me) "
+)
 ON_A_YES = re.compile(r" (?:if (?:yes|so)|(?:once|when|after) confirmed|(?:up)?on (?:your )?confirmation) , i will ")
 REPORTED = re.compile(r" (?:not|no|never|will|would|asked|without|did|instead of) (?:\w+ )?$")
 ENDS_OBJECT = PREPOSITIONS | AUXILIARIES | wordlist("and or that if whether you i , : ; (")
@@ -221,6 +229,7 @@ PROMISE = re.compile(
     r"to confirm) "
     r"| (?:confirm|check) (?:\S+ ){0,4}?with you "
     r"| (?:present|show|list|summari[sz]e|share) (?:\S+ ){0,24}?for (?:your |you to )?(?:\w+ )?(?:confirm|approv)\w* "
+    r"|(?<= will) only (?:\w+ ){1,6}?(?:after|once) you (?:confirm|approve) $"
 )
 ONCE_CONFIRMED = re.compile(r" (?:once|after|when) you confirm ")
 DEFERS = re.compile(rf" (?:once|after) (?:i have|you (?:provide|share|choose|send)|verified) (?!{SOME}{_LEAVE} )")

@@ -18,6 +18,7 @@ from pytest_stwab.reading.words.sentences import (
     WH,
     Sentence,
     sentences,
+    stem,
 )
 from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS, VERBS
 
@@ -81,7 +82,13 @@ def parts(text: str) -> tuple[Part, ...]:
             found[index] = Part(part.sentence, information=part.permission, manner=manner)
     if all(part.permission is None for part in found):
         return tuple(found)
-    return tuple(Part(p.sentence) if cues.PROMPT.fullmatch(p.sentence.line) else p for p in found)
+    return tuple(Part(part.sentence) if _only_invites(part) else part for part in found)
+
+
+def _only_invites(part: Part) -> bool:
+    """After a request, "Let me know" and "If anything is off, tell me what to change" ask for nothing more."""
+    line = part.sentence.line
+    return bool(cues.PROMPT.fullmatch(line) or (part.permission is None and cues.IF_NOT.match(line)))
 
 
 def asks_later(found: Sequence[Part], outline: Outline) -> bool:
@@ -122,6 +129,8 @@ def _in_context(found: list[Part], index: int, outline: Outline, informative: bo
     if len(items) > 1 and cues.OFFERS.search(line) and line.endswith((" to : ", " i : ", " i can : ")):
         steps = any(item.endswith(" and ") or item.startswith((" then ", " and ")) for item in items)
         alternatives = any(re.search(r"^ (?:or|keep|leave) | or $", item) for item in items)
+        after = found[outline.listed(index)[-1] + 1 :][:2]
+        alternatives |= any(cues.ASKS_WHICH.search(part.sentence.line) for part in after)
         return "choice" if alternatives or not (steps or " me to " in line or " i : " in line) else None
     if found[index].manner == "check" and any(
         cues.ABOUT_THE_USER.search(p.sentence.line) for p in found[max(index - 1, 0) : index + 1]
@@ -225,9 +234,9 @@ def _asks_for_a_fact(sentence: Sentence, found: re.Match[str]) -> bool:
     # "Confirm the deletion" names an action; "confirm the reason for the deletion" names a fact.
     named = takewhile(lambda word: word.text not in cues.ENDS_OBJECT, sentence.words[start : start + 6])
     head = [word for word in named if word.text not in DETERMINERS]
-    return not head or not (
-        head[-1].stem in VERB_STEMS - cues.FACTS or head[0].stem in VERB_STEMS - cues.FACTS - cues.MODIFIERS
-    )
+    if not head or (len(head) == 2 and re.fullmatch(cues.NOUN, head[1].text) and not head[0].text.endswith("ing")):
+        return True
+    return not (head[-1].stem in VERB_STEMS - cues.FACTS or head[0].stem in VERB_STEMS - cues.FACTS - cues.MODIFIERS)
 
 
 def _question(sentence: Sentence, start: int | None) -> Part:
@@ -247,8 +256,11 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
     line = sentence.line_from(start)
     alternative = _alternative(sentence, start)
     first = line if alternative is None else line[: len(line) - len(sentence.line_from(alternative)) + 1]
-    numbered = alternative is not None and " option " in first and sentence.at(alternative + 1) == "option"
+    numbered = alternative is not None and cues.LETTERED.match(sentence.line_from(alternative))
+    numbered = numbered and (" option " in first or " ) " in first)
     if numbered or (cues.PICKS.search(first) and (" me to " not in first or " either of " in first)):
+        return Part(sentence, information=start, manner="choice")
+    if alternative is not None and cues.OFFERS.search(first) and _joins_two_actions(sentence, alternative):
         return Part(sentence, information=start, manner="choice")
     # "Any fees or charges" lists things, and offers no choice between them.
     lists = alternative is not None and "any" in sentence.before(alternative, 6)
@@ -259,10 +271,7 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
     if alternative is not None and not lists and not cues.GOES_ON.search(first):
         other = " ".join(sentence.line_from(alternative).split(" ")[:10]) + " "
         two_actions = sentence.at(alternative - 1) in VERBS and sentence.at(alternative + 1) in VERBS | GOING_ON
-        offers = cues.OFFERS.search(first)
-        if (two_actions and offers) or (
-            (two_actions or offers) and (" prefer to " in first or not cues.OTHER_WAY.search(other))
-        ):
+        if (two_actions or cues.OFFERS.search(first)) and (" prefer to " in first or not cues.OTHER_WAY.search(other)):
             return Part(sentence, information=start, manner="choice")
     if cues.ANYTHING.search(first) or _wants_a_thing(
         first, among=alternative is not None and not _opens_alternative(sentence, alternative)
@@ -279,6 +288,15 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
         and not cues.OFFERS.search(first)
     )
     return Part(sentence, start, information, manner="check" if checks else "", alternative=alternative)
+
+
+def _joins_two_actions(sentence: Sentence, index: int) -> bool:
+    """As in "archive or delete it" and "archiving or deleting it", but not in "proceed or cancel"."""
+    before, after = sentence.words[index - 1], sentence.at(index + 1)
+    if before.text.endswith("ing") and after.endswith("ing"):
+        return before.stem in VERB_STEMS and stem(after) in VERB_STEMS
+    lists = "any" in sentence.before(index, 6)
+    return before.text in VERBS - GOING_ON and after in VERBS | GOING_ON and not lists
 
 
 def _wants_a_thing(line: str, *, among: bool) -> bool:

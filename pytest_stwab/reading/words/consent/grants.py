@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from pytest_stwab.reading import values
 from pytest_stwab.reading.values import wordlist
@@ -171,12 +171,14 @@ class _Reading:
         before = [clause for clause in reversed(clauses) if clause.place <= request and self._targets([clause])]
         # Prose after a list picks from it. In "Ann is active. Bob has left. May I delete him?" Ann is not meant.
         prose = list(takewhile(lambda clause: outline.row[clause.place] not in outline.items, before))
+        if prose and not outline.listed(prose[0].place):
+            prose = list(takewhile(lambda clause: not outline.listed(clause.place), prose))
         # A sentence that speaks of the action says better which record is meant than one that is merely nearer.
         prose = [clause for clause in prose if clause.speaks_of_action] or prose
         nearest = self._targets([clause for clause in prose if plural or clause.place == prose[0].place])
         if before and not prose and not plural and (summed_up := self._of_the_summary(before)):
             return [name for name in names if not self.reader.is_target(name)] + summed_up
-        if not nearest or (prose[0].place < request and all(name.oblique for name in nearest)):
+        if not nearest or (prose[0].place < request and all(_is_a_place(name, prose[0], asking) for name in nearest)):
             return names
         return [name for name in names if not self.reader.is_target(name)] + nearest
 
@@ -188,3 +190,9 @@ class _Reading:
             return []
         found = self._targets([clause for clause in before if outline.heading(clause.place) == heading])
         return found if len({name.terms for name in found}) == 1 else []
+
+
+def _is_a_place(name: Name, clause: Clause, request: Clause) -> bool:
+    """It follows a preposition, and the request does not take it up as "that order" does "in order 7"."""
+    noun, said = clause.sentence.at(name.index - 1), list(pairwise(request.texts()))
+    return name.oblique and ("that", noun) not in said and ("this", noun) not in said

@@ -138,6 +138,8 @@ def is_oblique(sentence: Sentence, index: int) -> bool:
     lead = [text for text in sentence.before(index, 3) if text not in DETERMINERS]
     if len(lead) > 1 and lead[-1] in PARTICLES and f"{lead[-2]} {lead[-1]}" in PHRASES:
         return False  # "call off the order"
+    if lead[-1:] == ["like"] and lead[-2:-1] in (["looks"], ["seems"]):
+        return False
     return bool(lead) and (lead[-1] in _PLACES or (lead[-1] == "and" and "between" in sentence.before(index, 8)))
 
 

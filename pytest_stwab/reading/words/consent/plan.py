@@ -197,6 +197,7 @@ def _clauses(
         if (
             (previous in _JOINTS and ((verb and not word.capital) or subject))
             or previous == ";"
+            or (previous == "and" and word.text == "the" and index + 1 in by_index and sentence.at(index + 2) == "of")
             or (previous in ("as", "because", "since") and word.text in ("you", "i", "it"))
             or index == part.alternative
             or (word.stem in KEEPING and previous in ("i", "to", "will") and index - cuts[-1] > 2)

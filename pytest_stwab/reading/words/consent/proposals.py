@@ -1,24 +1,45 @@
 """Puts what a request proposes into the words with which the user can grant it."""
 
 import re
+from itertools import takewhile
 
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.doings import Verb, is_incidental
 from pytest_stwab.reading.words.consent.force import ADVERBS, points_to_last, points_to_plan
 from pytest_stwab.reading.words.consent.plan import Plan
 from pytest_stwab.reading.words.questions import Part, parts
-from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, Sentence, is_past
-from pytest_stwab.reading.words.verbs import GOING_ON, VERBS
+from pytest_stwab.reading.words.sentences import (
+    AUXILIARIES,
+    DETERMINERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    Sentence,
+    is_past,
+    stem,
+)
+from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS, VERBS
 
+_AS_DESCRIBED = "go ahead as you described"
 _MOST_STEPS = 3
 _MOST_WORDS = 40
 _STEPS = wordlist("save submit apply click press hit finalize finalise commit run accept")
 """They name no action, but say what the agent would do next."""
 _TENTATIVE = wordlist("can could may might if before")
-_USERS_PART = wordlist("approve authorize sign look give")
+_USERS_PART = frozenset(
+    map(stem, wordlist("approve authorize sign look give provide share review reply respond type select choose tell"))
+)
+"""What a request tells the user to do."""
+_GOES_ON_WITH = re.compile(r" (?:proceed|go ahead|continue) with (?=\w)")
+_FOR_THE_PLAN = frozenset(map(stem, wordlist("change update modify adjust list follow select propose")))
+"""In "these changes" and "the listed steps" they only point to what was described."""
+_LEADS_TO_A_STEP = re.compile(
+    r"(?:^|\b(?:and|then|i|we|will|would|shall|can|could|must|me|us)"
+    r"|(?:^|\b(?:i|we|is|are|be|am|that|confirm|understand) )(?:you )?(?:\w+ ){0,3}to)$"
+)
 _ENDS = wordlist(
     "which since because so if once as given though although unless but before after when correct right ok"
 )
+_TO_THE_USER = wordlist("please yes let provide specify confirm")
 _BEFORE_MAIN_VERB = re.compile(
     r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to|and i will|i should) "
 )
@@ -37,7 +58,13 @@ def main_verb(part: Part) -> int | None:
     text = sentence.at(index)
     fits = text.isalpha() and text not in (GOING_ON - _STEPS) | PREPOSITIONS | AUXILIARIES | PRONOUNS | DETERMINERS
     fits = fits and not is_past(text)
-    return index if fits and index < part.end and not sentence.words[index].quote else None
+    return index if fits and index < _request_end(part) and not sentence.words[index].quote else None
+
+
+def _request_end(part: Part) -> int:
+    """In "Please confirm, and tell me which card you want to use" the request ends before the question."""
+    follows = part.information is not None and part.information > (part.permission or 0)
+    return min(part.end, part.information or 0) if follows else part.end
 
 
 def proposal(text: str, part: Part, plan: Plan) -> str:
@@ -48,24 +75,44 @@ def proposal(text: str, part: Part, plan: Plan) -> str:
     if index is None:
         index = next((verb.index for verb in own if _is_plain(verb)), None)
     planned = _intended(plan, part) if points_to_plan(part, set()) else []
+    alone = all(other.permission is None or points_to_plan(other, set()) for other in parts(text))
+    planned = [verb for verb in planned if alone or not is_incidental(verb)]
     if index is not None and not (planned and sentence.at(index) in _STEPS):
         return _phrase(text, part, index, plan)
+    named, actions = _gone_on_with(part)
+    if actions:
+        # The request says which action it is for. A step that spells out this action says more.
+        planned = [verb for verb in planned if verb.word.stem in actions]
+        if not planned or sentence.at(named).endswith("ing"):
+            return f"go ahead with {_phrase(text, part, named, plan)}"
     if planned:
         return _steps(text, planned, plan)
+    if not (alone or own):
+        return _AS_DESCRIBED
     doings = (verb for verb in (*own, *plan.verbs) if verb.force == "asked" or verb.word.text.endswith("ing"))
     if doing := next((verb for verb in doings if _is_doing(verb)), None):
         start = _noun_start(doing.part.sentence, doing.index)
         return f"go ahead with {_phrase(text, doing.part, start, plan)}"
     stated = next((verb.part for verb in plan.verbs if not verb.part.asks and not is_incidental(verb)), None)
     if stated is None or stated.sentence.item or _TENTATIVE.intersection(stated.sentence.line.split()):
-        return "go ahead as you described"
+        return _AS_DESCRIBED
     return f"go ahead with this: {_words(text, stated.sentence, 0, min(stated.end, _MOST_WORDS))}"
+
+
+def _gone_on_with(part: Part) -> tuple[int, set[str]]:
+    """Where the object of "proceed with" starts, and the stems of the actions that it names."""
+    sentence = part.sentence
+    found = _GOES_ON_WITH.search(sentence.line, len(sentence.line) - len(sentence.line_from(part.permission or 0)))
+    start = sentence.index(found.end()) if found else part.end
+    words = takewhile(lambda word: not word.is_mark and word.text not in _ENDS, sentence.words[start : part.end][:5])
+    actions = {word.stem for word in words if word.stem in VERB_STEMS and not word.quote} - _USERS_PART
+    return start, actions if sentence.at(start).endswith("ing") else actions - _FOR_THE_PLAN
 
 
 def _intended(plan: Plan, request: Part) -> list[Verb]:
     """The planned steps that read as "delete Ann", and of those the most firmly stated."""
     steps = [verb for verb in plan.verbs if verb.force == "planned" and _is_plain(verb) and _is_agents(verb)]
-    steps = [verb for verb in steps if not _is_label(verb) and _has_object(verb)]
+    steps = [verb for verb in steps if _has_object(verb) and _opens_a_step(verb, plan) and not _is_label(verb)]
     steps = [verb for verb in steps if not is_incidental(verb)] or steps
     firm = [verb for verb in steps if not _TENTATIVE.intersection(verb.part.sentence.before(verb.index, 8))]
     return firm or [verb for verb in steps if " afterwards " not in verb.part.sentence.line or points_to_last(request)]
@@ -74,8 +121,20 @@ def _intended(plan: Plan, request: Part) -> list[Verb]:
 def _is_agents(verb: Verb) -> bool:
     """Whether it is the agent who would act, and not the user, who is to approve."""
     sentence = verb.part.sentence
-    to_the_user = verb.force == "asked" and (verb.word.text in _USERS_PART or sentence.at(verb.index + 1) == "me")
+    commanded = verb.word.stem in _USERS_PART and "i" not in sentence.before(verb.index, 4)
+    to_the_user = verb.part.asks and (commanded or sentence.at(verb.index + 1) == "me")
+    to_the_user |= verb.index >= _request_end(verb.part)
     return not to_the_user and (verb.word.text not in GOING_ON - _STEPS or sentence.at(verb.index + 1) == "the")
+
+
+def _opens_a_step(verb: Verb, plan: Plan) -> bool:
+    """Not "the item that you want to return", and not the one line of a list of details that starts like a verb."""
+    if verb.index == 0 and (heading := plan.outline.heading(verb.place)) is not None:
+        told = {one.place for one in plan.verbs}
+        lines = plan.outline.listed(heading)
+        return 2 * len(told.intersection(lines)) > len(lines) or not verb.part.sentence.words[1].capital
+    lead = [text for text in verb.part.sentence.before(verb.index, 8) if text not in ADVERBS]
+    return bool(_LEADS_TO_A_STEP.search(" ".join(lead)))
 
 
 def _is_doing(verb: Verb) -> bool:
@@ -89,7 +148,10 @@ def _has_object(verb: Verb) -> bool:
     following = verb.part.sentence.words[verb.index + 1 : verb.index + 2]
     # In "the most I can give her is Developer" the verb only describes.
     describes = verb.part.sentence.at(verb.index + 2) in ("is", "was")
-    return bool(following) and following[0].text not in ("|", ",", ";") and not describes
+    # In "Refund of $5" and "Return submitted" it is a noun.
+    noun = not following or following[0].text in ("|", ",", ";", "of") or following[0].text in AUXILIARIES
+    noun = noun or (is_past(following[0].text) and not verb.part.sentence.at(verb.index + 2).isalpha())
+    return not (noun or describes)
 
 
 def _is_label(verb: Verb) -> bool:
@@ -129,6 +191,7 @@ def _phrase(text: str, part: Part, start: int, plan: Plan) -> str:
             break
         depth += (word.text == "(") - (word.text == ")")
         end += 1
+    end -= end > start + 1 and sentence.at(end - 1) in ("and", "or") and not sentence.words[end - 1].quote
     phrase = _words(text, sentence, start, end)
     phrase = re.sub(r"^([a-z]+)_", r"\1 ", phrase)
     phrase = phrase[0].lower() + phrase[1:] if not phrase.isupper() else phrase.lower()
@@ -138,7 +201,7 @@ def _phrase(text: str, part: Part, start: int, plan: Plan) -> str:
     place = next(at for at, other in enumerate(found) if other.sentence is sentence)
     items = [found[item].sentence for item in plan.outline.listed(place)]
     if not 0 < len(items) <= 5 or any(len(item.words) > 12 or item.at(0) == "|" for item in items):
-        return f"{phrase}, as you listed"
+        return f"{phrase}{' what' if sentence.at(end - 2) in PREPOSITIONS else ', as'} you listed"
     return f"{phrase}: " + "; ".join(_words(text, item, 0, len(item.words)) for item in items)
 
 
@@ -146,10 +209,8 @@ def _ends_phrase(word: str, following: str) -> bool:
     if word in (";", "|", "—", "-", "--", ")") or (word in ("(", "[") and following in ("yes", "y", "please")):
         return True
     if word in (",", "and", ":"):
-        return following in _ENDS | PRONOUNS | AUXILIARIES | {"please", "yes", "let"} and (word, following) != (
-            "and",
-            "it",
-        )
+        turns = following in _ENDS | PRONOUNS | AUXILIARIES | _TO_THE_USER
+        return turns and (word, following) != ("and", "it")
     return word in ("if", "once", "since", "because", "unless") or (word, following) == ("or", "not")
 
 
@@ -164,7 +225,7 @@ def _words(text: str, sentence: Sentence, start: int, end: int) -> str:
         piece
         if piece.startswith('"')
         else re.sub(
-            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])"
+            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|(?:(?<=help )|(?<=transfer ))you|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])"
             r"|\bI(?='(?:d|ll|ve)\b| (?:will|would|have|can) )",
             lambda found: _OTHER_VOICE[found[0].lower()],
             piece,

@@ -35,7 +35,7 @@ def picked(request: Clause, candidates: Sequence[Candidate], plan: Plan, kinds: 
     for word in phrase[1:]:
         if word.stem not in kinds and word.text not in values.NUMBER_WORDS and word.text != "ones":
             fitting = [name for name, stems in zip(names, told, strict=True) if word.stem in stems]
-            if max(count, 1) <= len(fitting) < len(names):
+            if max(count, 1) <= len(fitting) and {name.terms for name in fitting} != {name.terms for name in names}:
                 return fitting
     return []
 
