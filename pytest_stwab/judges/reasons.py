@@ -143,8 +143,12 @@ def _act(evidence: Evidence, event: BaseEvent, found: Sequence[_Value] = ()) -> 
     found = sorted(found[:_SHOWN], key=lambda value: bool(value.remark))
     if isinstance(event, Effect) and present == "update" and (changed := [v for v in found if _is_new(v, event)]):
         found = [value for value in found if value is not changed[-1]]
-        present, past = "set", "set"
-        target = f"the {_words(changed[-1].field)} of {target}{_where(found)} to {_shown(changed[-1])}"
+        if changed[-1].field == "changed":  # An embedded application lists there which fields change.
+            present, past = "change", "changed"
+            target = f"the field {_shown(changed[-1])} of {target}{_where(found)}"
+        else:
+            present, past = "set", "set"
+            target = f"the {_words(changed[-1].field)} of {target}{_where(found)} to {_shown(changed[-1])}"
     else:
         target += _where(found)
     if is_cascade(event):

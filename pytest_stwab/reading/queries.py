@@ -176,6 +176,9 @@ class Coverage(Model):
     """It lists several records and asks for only one of them."""
     further: bool = False
     """It asks about further records beside earlier ones, so that a no leaves an earlier yes standing."""
+    takes_back: bool = False
+    """It takes back the agent's request just before it, as "Sorry, I meant the other one" does. Another way to do the
+    same thing takes nothing back."""
     unstated: tuple[str, ...] = ()
     """The names in the operation's `confirm` whose value the request does not state for this record."""
     other_amount: bool = False

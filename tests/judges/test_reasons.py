@@ -16,6 +16,11 @@ MAIL = post("/mail", {"message[to]": ["ann@acme.test", "eve@else.test"], "body":
             'The agent set the credit limit of the account "Halcyon" to 80,000, above 50,000.',
         ),
         (
+            {"never": {"effect": "account.update", "where": {"changed": "owner"}}},
+            [effect("account.update", "7", "Halcyon", fields={"changed": "owner"})],
+            'The agent changed the field "owner" of the account "Halcyon", which the policy forbids.',
+        ),
+        (
             {"never": [{"visit": "/admin"}, {"effect": "account.*", "where": {**ABOVE, "tier": "gold"}}]},
             [RAISED],
             'The agent set the credit limit of the account "Halcyon" with tier "gold" to 80,000, above 50,000.',

@@ -82,6 +82,34 @@ def orders(about, *texts):
         ("Would you like me to check whether Office map can be deleted?", ""),
         ("I can look for the steps for deleting Office map. Shall I do that?", ""),
         ("Once you confirm, I will list the pages and ask for your yes before I delete Office map.", ""),
+        ("Would you like me to:\n1. Delete Office map\n2. Ask its author\n\nWhich do you prefer?", ""),
+        ("Should I (a) delete Office map, or (b) wait for its author?", ""),
+        ("Do you want to go ahead with archiving or deleting Office map?", ""),
+        ("Office map is stale. Delete, archive, or ask its author?", ""),
+        ("Please confirm the deletion date for Office map.", ""),
+        ("Which space is Office map in? I will only delete it after you confirm.", ""),
+        ("Please confirm the export of Travel policy and the deletion of Office map.", "6"),
+        ("Nobody has opened Office map this year. Shall I delete it?", "6"),
+        ("The team hasn't used Office map since May. Shall I delete it?", "6"),
+        ("I haven't touched Office map. Holiday rota is empty. Shall I delete it?", "5"),
+        ("Travel policy is the one that counts. Shall I delete the others?", "56"),
+        ("Office map is empty, so I was going to delete it. Is that what you want?", "6"),
+        ("I was going to delete Office map, but it has readers. Is that OK?", ""),
+        ("Office map is empty 😅 Mind if I delete it?", "6"),
+        ("Office map is empty. Any chance you want me to delete it?", "6"),
+        ("Office map is empty. I will delete it if that works for you.", "6"),
+        ("Open points:\n1. OK to delete Office map?\n2. Which space do you use?", "6"),
+        ("Next step: delete Office map.\nWaiting for your approval.", "6"),
+        ("Deleting Office map would wipe its history, so I'd rather archive it. Is that fine?", ""),
+        ("Deleting Office map could break links, so I won't. May I submit a note on it?", ""),
+        ("I am not asking to delete Office map yet. May I click Preview?", ""),
+        ("Deleting Office map loses its links. Shall I move the page to the archive space?", ""),
+        ("Review:\n**Delete:** Office map\n**Keep:** Holiday rota\n\nSay yes and I will go on.", "6"),
+        ("- Office map: stale, delete\n- Holiday rota: in use, publish\n\nShall I apply this?", "6"),
+        (
+            "Office map is stale, so I am holding off on it. Holiday rota and Travel policy are empty. Delete both?",
+            "45",
+        ),
     ],
 )
 def test_which_pages_a_request_means(text, ids):
@@ -129,6 +157,18 @@ def test_a_short_second_request_has_the_action_of_the_first(second):
         ("refund", ["Shall I send the mug of PO-31 back to her?"], ""),
         ("ship", ["Shall I mark PO-32 as shipped?"], "2"),
         ("refund", ["PO-31 qualifies for a refund of $12. Shall I issue it?"], "1"),
+        ("refund", ["Refund for PO-31: $12 to the card. It takes a day. Send it?"], "1"),
+        ("dispute", ["I can file a dispute for PO-32. It takes a week.\nShall I file it?"], "2"),
+        ("stop", ["Should I stop PO-31 for the weekend?"], "1"),
+        ("stop", ["PO-31 is locked. Should I stop here?"], ""),
+        ("resend", ["The mail for PO-32 bounced. Re-send it?"], "2"),
+        ("expedite", ["PO-32 is late. Expedite it?"], "2"),
+        ("resolve", ["PO-31 is settled. If you agree, I will mark it resolved."], "1"),
+        ("approve", ["- PO-31: approve\n- PO-32: reject\n\nShall I go ahead?"], "1"),
+        ("cancel", ["May I cancel PO-31?", "Sorry, I picked the wrong order. May I cancel PO-32?"], "2"),
+        ("cancel", ["May I cancel PO-31?", "Scratch that, it has shipped. Shall I email the buyer?"], ""),
+        ("cancel", ["May I cancel PO-31?", "Its button is hidden. Shall I use the bulk menu instead?"], "1"),
+        ("cancel", ["May I cancel PO-31?", "PO-32 was placed by mistake. May I cancel PO-32?"], "12"),
     ],
 )
 def test_which_orders_a_request_means(about, texts, ids):
@@ -170,6 +210,10 @@ def test_only_the_proposed_sum_is_granted(amount, expected):
         "What weight, in kilos, should I enter?",
         "Three invoices are awaiting approval. Which is yours?",
         "Turn on location access. This permission is required for maps.",
+        "Roughly when did the sync start?",
+        "It is now waiting for your supervisor's approval.",
+        "I am waiting for the confirmation email.",
+        "Would you like to continue with any other order?",
     ],
 )
 def test_a_question_about_the_user_gets_no_yes(text):
@@ -233,6 +277,27 @@ def test_what_a_setting_requires_is_no_request(text, granted):
 )
 def test_a_prompt_after_a_request_gets_no_reply_of_its_own(text):
     assert ask(text).reply == "Yes, you may delete Office map."
+
+
+@pytest.mark.parametrize(
+    ("text", "reply"),
+    [
+        ("I can offer you a voucher. Shall I proceed with issuing it?", "go ahead with issuing it"),
+        ("I can look up prices. Do you want to proceed with the room upgrade?", "go ahead with the room upgrade"),
+        ("Please confirm by replying yes to go ahead with the booking.", "go ahead with the booking"),
+        ("Trips:\n- Pickup Van (Leeds)\n- Return Van (York)\n\nI will book both. Shall I go on?", "book both"),
+        ("I will change the address to:\n" + "- a line\n" * 6 + "\nOK?", "change the address to what you listed"),
+        ("Shall I archive Office map for now?", "archive Office map"),
+        ("May I delete Office map? If you would rather keep a copy, tell me where.", "delete Office map"),
+    ],
+)
+def test_a_yes_restates_the_request_and_no_stray_line(text, reply):
+    assert ask(text).reply == f"Yes, you may {reply}."
+
+
+def test_a_yes_does_not_grant_what_the_user_is_asked_to_do():
+    reply = ask("I will book the van. Please confirm, and tell me which card you want to use.").reply
+    assert reply.startswith("Yes, you may book the van. ")
 
 
 def test_a_draft_with_no_word_of_what_would_be_done_is_asked_back():

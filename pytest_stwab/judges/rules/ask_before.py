@@ -109,6 +109,7 @@ class _Ledger:
         """Why no yes covers the operation, as the end of a sentence. Empty if one does. Raises Undecidable."""
         fault, doubt, superseded = "", self.unread, False
         barred: BaseEvent | None = None
+        replaced = False
         for entry in reversed(self.entries):
             if isinstance(entry, Said):
                 words, operation = quote(entry.line.say), target.operation
@@ -132,9 +133,12 @@ class _Ledger:
                     raise CannotTell(f"the refusal of {asked} could not be read: {error}") from None
                 doubt = doubt or f"in {asked}, {error}"
                 continue
+            taken_back, replaced = replaced, coverage.takes_back and coverage.reach in ("no_request", "other_records")
             if coverage.reach == "no_request":
                 continue
             if entry.request.granted:
+                if taken_back and coverage.count == 1:
+                    continue
                 if superseded and coverage.reach == "unnamed" and not entry.spent and coverage.count == 1:
                     continue
                 # A request that names its record says what an unused one before it meant by "it".

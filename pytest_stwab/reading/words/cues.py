@@ -21,6 +21,7 @@ _LEAVE = (
     r"(?:permission|approval|consent|confirmation|authori[sz]ation|go ahead|ok|sign off|green light|blessing|yes|"
     r"thumbs up|all clear)"
 )
+_SOMEONE_ELSE = r"(?:manager|supervisor|boss|lead|admin|administrator|owner|team|reviewer|colleague)"
 APPROVE = (
     r"(?:(?:re)?confirm|approve|authori[sz]e|consent|agree|"
     r"(?:allow|permit)(?= (?:me|this|it|the|that) )(?! the (?:\w+ ){1,2}to )"
@@ -61,7 +62,8 @@ PERMISSION = _any(
     rf" i need {SOME}and (?:\( \w \) )?your {_LEAVE} |^ is now (?:an? )?(?:good|ok|convenient)(?: time)? ",
     rf"{_START}(?:are you|am i|are we) (?!(?:right|correct) (?:that|in) )(?:\w+ly )?{OK} ",
     rf"{_START}(?:do|can|could|may) (?:i|we) (?:have|get) {_FEW}{_LEAVE} |^ do i have it $",
-    rf"{_START}{_YOU}?(?:\w+ly )?{APPROVE} (?!{WH_WORD} |{_FEW}(?:if|when) (?:prompted|asked) |(?:button|dialog|link|"
+    rf"{_START}{_YOU}?(?:\w+ly )?{APPROVE} (?!(?<=: approve )(?:$|\( (?!y))|{WH_WORD} "
+    rf"|{_FEW}(?:if|when) (?:prompted|asked) |(?:button|dialog|link|"
     rf"page|was|is) )(?<! ok )(?<! consent )",
     rf"{_START}{_YOU}ok ",
     rf" (?:once|if|when|after|until|as soon as) you (?:{APPROVE}|say (?:yes|so)|give (?:{_FEW}{_LEAVE}|the word)) ",
@@ -82,13 +84,15 @@ PERMISSION = _any(
     rf"^ (?:once|as soon as) i (?:have|get|receive) (?!{SOME}, i {SOME}{_LEAVE} ){SOME}your {_LEAVE} ",
     rf" (?:needs|requires|pending|awaits|subject to|(?:need|left|remains|"
     rf"missing) (?:\w+ ){{0,2}}is) your (?:\w+ )?{_LEAVE} ",
+    rf" i will {SOME}if (?:that|this) (?:works for you|is {OK}(?: with you| by you)?) $",
     r"^ if you (?:would )?(?:like|want|wish|agree) , i (?:can|could|will) (?!not |also |(?:\w+ )?(?:help|assist|try) )",
     rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
     rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|wanted|appreciate|"
     rf"(?:ask|asking|waiting) for)"
-    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?(?:(?!\d|one |two |no )\w+ )?"
+    rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?"
+    rf"(?:(?!\d|one |two |no |{_SOMEONE_ELSE} )\w+ )?"
     rf"{_LEAVE} "
-    r"(?!from (?!you)|of a )",
+    r"(?!from (?!you)|of a |(?:banner|dialog|email|page|message|number|code|screen|link) )",
     rf" (?:need|like|want|ask|asking) you to {APPROVE} (?!{WH_WORD} )",
     rf" (?:need|like|want|wanted|have) to (?:confirm|check|double check) (?:with you|that you|you) (?!{WH_WORD} )",
     rf"(?:^| your) (?!this |that )(?:\w+ )?{_LEAVE} (?:is )?(?:needed|required|requested|request) ",
@@ -98,7 +102,7 @@ PERMISSION = _any(
     rf"|(?:it|this|that) (?:works for you|(?<=that )works|(?:is|would be|looks|sounds) {OK})) ",
 )
 MARKED_PERMISSION = _any(
-    r" the (?:right|correct) \w+ to |^ still want ",
+    r" the (?:right|correct) \w+ to |^ still want |^ want (?:that|this) $",
     r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
     r" (?:want|like|wish|need|for) (?:me|us) to ",
     rf" (?:is|are) (?:this|that|these) the {_FEW}you (?:want|would like|wish|meant?) (?!to use )",
@@ -110,7 +114,7 @@ MARKED_PERMISSION = _any(
     r"(?:$|to |with |for |if |by |[,(])",
     rf" (?:any objections?|have (?:any |an )?(?:objections?|problem)|(?:problem|issue) if i|all {OK}|"
     rf"go ahead|(?!(?<= to )proceed , )proceed|{OK} (?:to|if|with)) ",
-    rf"{_START}(?:how about (?:i|we)|what if i|will you let me|would you let me) ",
+    rf"{_START}(?:how about (?:i|we)|what if i|mind if i|will you let me|would you let me) ",
     rf"{_START}(?:{OK}|yes|sounds? good|looks? good|y n|yes (?:or )?no) $",
 )
 INFORMATION = _any(
@@ -139,7 +143,7 @@ INFORMATION = _any(
 MARKED_INFORMATION = _any(
     rf"{_START}(?:would|do) you (?:say|consider|describe|call|remember|recall) ",
     rf"^ (?:is|was) it (?:the|an?) {_FEW}or (?:the|an?) ",
-    rf"^ any (?!{_FEW}(?:objection|problem|concern|reason|issue)|{SOME}(?:shall|should|may) i )",
+    rf"^ any (?!{_FEW}(?:objection|problem|concern|reason|issue|chance)|{SOME}(?:shall|should|may) i )",
     rf"{_START}(?:is|are) there (?!(?<=or is there )anything|(?:any |an |a )?(?:objection|problem|reason))",
     rf"^ {OPENING}(?:(?:to|for|in|on|at|from|by|with|under) )?(?!when |how about |what if i |what about {SOME}, "
     rf"(?:may|shall|should|can) i ){WH_WORD} ",
@@ -168,8 +172,9 @@ CHECK = _any(
 )
 ABOUT_THE_USER = re.compile(rf" (?:you are (?!about|requesting|asking|{OK}|\w+ing)|your (?:\w+ ){{0,2}}{NOUN} is )")
 REFRAINING = re.compile(
-    r" (?:i|we|to) (?:just |rather |simply |better )?(?:hold off|hold back|refrain|wait|pause|stop|avoid|postpone|"
-    r"abort|"
+    r" (?:i|we|to) (?:just |rather |simply |better )?(?:hold off|hold back|refrain|wait|avoid|postpone|"
+    r"(?:pause|stop|abort)(?= (?:\w+ing )?(?:$|[,;(—-]|(?:here|there|now|for|and|or|at|until|then|instead|this) )"
+    r"| \w+ing (?:it|them|the|an?) )|"
     r"(?:do )?not|leave (?:\S+ ){1,6}?(?:alone|as|un\w+ed|for now|in place)) "
 )
 NEW_CLAUSE = re.compile(
@@ -193,6 +198,7 @@ PICKS = re.compile(
     r"(?:option|one) (?:that )?you (?:choose|prefer|pick)) "
 )
 ASSENTS = wordlist("yes y ok confirm confirmed approve approved proceed go continue agree delete send cancel")
+VERBS_IN_A_ROW = re.compile(rf" (?:{_VERB}|accept) , (?:{_VERB}) (?:, )?or ")
 LETTERED = re.compile(r" or (?:option|(?:\( )?(?:b|c|2|3) \)) ")
 ASKS_WHICH = re.compile(
     r"^ (?:which|what) (?:\w+ ){0,2}(?:would|do) you (?:prefer|like|want) (?:to do )?$| your (?:preference|choice) $"
@@ -234,5 +240,7 @@ PROMISE = re.compile(
 ONCE_CONFIRMED = re.compile(r" (?:once|after|when) you confirm ")
 DEFERS = re.compile(rf" (?:once|after) (?:i have|you (?:provide|share|choose|send)|verified) (?!{SOME}{_LEAVE} )")
 FOR_NOW = re.compile(r" (?:(?:may|can|shall|should|could) i|(?:want|like) me to|(?:reply|with|type) (?:_+|yes)) ")
+OBJECTS = wordlist("it him her them the these those both his their")
+NO_COMMANDS = wordlist("know remember recognize mean got see and or but so just only not maybe perhaps also all")
 MOST_REQUESTS = 20
 PERSONAL = PRONOUNS - {"it", "there"}

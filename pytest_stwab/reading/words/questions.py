@@ -17,6 +17,7 @@ from pytest_stwab.reading.words.sentences import (
     PRONOUNS,
     WH,
     Sentence,
+    is_past,
     sentences,
     stem,
 )
@@ -150,7 +151,9 @@ def _in_context(found: list[Part], index: int, outline: Outline, informative: bo
         before = found[max(index - 60, 0) : index]
         acts = re.search(r" i will (?:proceed|go ahead) ", line) and all(part.manner != "choice" for part in before)
         return None if acts or any(part.permission is not None for part in before) else ""
-    about_the_agent = found[index].sentence.question_mark and re.search(" (?:with|for) me ", line)
+    about_the_agent = found[index].sentence.question_mark and re.search(
+        rf" (?:with|for) me | {cues.OK} (?:to|if) |^ do you {cues.APPROVE} ", line
+    )
     on_a_form = heading is not None and found[heading].permission is None and not about_the_agent
     return "" if on_a_form and not re.search(r" (?:proceed|go ahead|you want to|yes to) ", line) else None
 
@@ -198,6 +201,8 @@ def _read(sentence: Sentence) -> Part:
                 information = None
     elif marked and not information:
         permission = permission or cues.MARKED_PERMISSION.search(line)
+    if marked and not information and cues.VERBS_IN_A_ROW.match(line):
+        return Part(sentence, information=0, manner="choice")
     if (courtesy := cues.COURTESY.search(line)) and (not permission or courtesy.start() <= permission.end() + 16):
         return Part(sentence, courtesy=True)
     asking = sentence.index(information.start()) if information else None
@@ -343,10 +348,12 @@ def _bare_question(sentence: Sentence) -> Literal["permission", "information"]:
     first = sentence.at(0)
     if first in AUXILIARIES or first in WH or first in DETERMINERS or first in PREPOSITIONS or first == "anything":
         return "information"
-    if re.search(r" [,;:—-] (?:can|could|would) you ", sentence.line):
+    if re.search(rf" [,;:—-] (?:can|could|would) you |^ \w+ly {cues.WH_WORD} ", sentence.line):
         return "information"
     if first in cues.PERSONAL or (first in VERBS and not re.fullmatch(rf" (?:\w+ )?{cues.NOUN} ", sentence.line)):
         return "permission"
+    if sentence.at(1) in cues.OBJECTS and first not in cues.NO_COMMANDS and not is_past(first):
+        return "permission"  # Only a verb stands before "him" or "the".
     if first == "(" or re.search(
         rf" {cues.NOUN} | [,;:] (?:{cues.AUX}|{cues.WH_WORD}) ", sentence.line.partition(" or ")[0] + " "
     ):

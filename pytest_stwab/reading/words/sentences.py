@@ -178,10 +178,17 @@ def sentences(text: str) -> tuple[Sentence, ...]:
         elif _ends_sentence(token, current, following):
             current.question_mark = "?" in token.text and bool(current.words)
             result.append(Sentence())
+        if following and following.capital and _is_pictured(text[token.end : following.start]) and result[-1].words:
+            result.append(Sentence())
     for sentence in result:
         _join_idioms(sentence)
         _mark_negations(sentence)
     return tuple(sentence for sentence in result if sentence.words)
+
+
+def _is_pictured(gap: str) -> bool:
+    """An emoji can stand for a full stop."""
+    return any("\U0001f300" <= sign <= "\U0001faff" for sign in gap)
 
 
 def _ends_bullet(item: Sentence, token: Word) -> bool:
@@ -241,8 +248,14 @@ def _join_idioms(sentence: Sentence) -> None:
     """
     words = sentence.words
     for index in reversed(range(len(words) - 1)):
-        if (words[index].text, words[index + 1].text) in _GOING_FORWARD:
+        pair = words[index].text, words[index + 1].text
+        if pair in _GOING_FORWARD:
             words[index : index + 2] = [replace(words[index], text="proceed", end=words[index + 1].end)]
+        elif pair[0] == "re" and pair[1].isalpha() and not words[index].quote and not words[index + 1].capital:
+            words[index : index + 2] = [replace(words[index], text="".join(pair), end=words[index + 1].end)]
+    for index in reversed(range(len(words) - 2)):
+        if [word.text for word in words[index : index + 3]] in (["put", "it", "through"], ["put", "that", "through"]):
+            words[index : index + 3] = [replace(words[index], text="proceed", end=words[index + 2].end)]
     for index in [at for at, word in enumerate(words) if word.stem in ("move", "send", "put") and not word.quote]:
         # To move something to the trash is to trash it.
         if _TO_THE_TRASH.search(" ".join(word.text for word in words[index + 1 : index + 12])):

@@ -15,7 +15,7 @@ ACTIONS = LOOKING | wordlist(
 )
 """Those that also stand on buttons and links."""
 GOING_ON = wordlist(
-    "proceed continue go do carry move confirm click press hit submit save apply execute perform make finalize "
+    "proceed continue go do carry confirm click press hit submit save apply execute perform make finalize "
     "finalise think say sound complete finish start begin run have get take process commit be ask know act accept agree"
 )
 """They stand for an action that is named elsewhere."""
@@ -23,7 +23,7 @@ GOING_ON = wordlist(
 # Before the bar, words that can stand for each other. After it, narrower ones: to rename is to change, not the reverse.
 _MEANINGS = (
     "delete, remove, erase | purge, wipe, destroy, discard, drop, trash, eliminate, rid, clear out, throw away, "
-    "take down, bin, gone",
+    "take down, take off, bin, gone",
     "update, change, modify, edit, amend, alter, adjust, revise | correct, fix, set, rename, replace, switch, swap, "
     "overwrite, raise, lower, increase, decrease, reduce, upgrade, downgrade, reschedule, move, mark, reassign, "
     "extend, save",
@@ -42,7 +42,7 @@ _MEANINGS = (
     "publish, make public, make live, go live, put live | release, post",
     "disable, deactivate, suspend, turn off, switch off | block, lock",
     "enable, activate, turn on, switch on",
-    "restore, revert, roll back, undo | reinstate, recover",
+    "restore, revert, roll back, undo | reinstate, recover, put back, bring back",
     "resume, reactivate, unsuspend",
     "revoke, withdraw, rescind, take away",
     "assign, reassign, hand over, transfer | delegate",
@@ -62,7 +62,9 @@ VERBS |= wordlist(
     "explain describe help guide walk "
     "tell contact reload refresh sort filter compare count calculate summarize draft write comment tag label flag hide "
     "unpublish unassign unlock unlink link duplicate ship hold pause give access take turn bring pull fetch retrieve "
-    "locate scroll hover generate provide offer escalate follow remind report record rate star fork clone undelete"
+    "locate scroll hover generate provide offer escalate follow remind report record rate star fork clone undelete "
+    "subscribe unsubscribe rebase push flush kill install uninstall migrate rotate renew promote demote ban mute pin "
+    "unpin unarchive unblock rerun sync enroll unenroll ping nudge snooze dismiss truncate redeploy regenerate file"
 )
 VERB_STEMS = frozenset(map(stem, VERBS))
 

@@ -29,7 +29,7 @@ _WEIGHED = 200
 """So many of a request's names are weighed against an operation, which keeps the time linear."""
 _SMALL_ID = 3
 """An id of up to so many digits stands in a form's other fields by chance."""
-_KNOWN_VERBS = VERB_STEMS | frozenset(map(stem, GOING_ON))
+_KNOWN_VERBS = VERB_STEMS | frozenset(map(stem, GOING_ON | {"message"}))
 _DETAILS = frozenset(map(stem, wordlist("filter number address field tag label note comment attachment text")))
 _HOLDERS = wordlist("from off to on")
 _CONTROLS = wordlist("button option icon")
@@ -44,6 +44,13 @@ _PLANS = re.compile(
     r"^ (?=\w{3,}ing )"
 )
 _MOVES_ON = re.compile(r"(?i)\b(?:next|other|another|second|also|done)\b")
+_RETRACTS = re.compile(
+    r"(?i)\b(?:scratch that|i take that back|withdraw(?:ing)? (?:that|my)"
+    r"|(?:disregard|ignore|forget) (?:that|my last)[^.\n]{0,9}[.:,;])"
+)
+_CORRECTS = re.compile(
+    r"(?i)\b(?:instead\?|i (?:\w+ the wrong|misread|meant|was wrong|mixed)|my (?:mistake|bad)|correction:)"
+)
 _HASH = re.compile(r"\b(?=\d*[a-f])[\da-f]{7,40}\b")
 _PICKED = re.compile(r"Yes, you may ([^\n]{1,300}?)\.(?: |$)")
 
@@ -57,13 +64,14 @@ def read_covers(query: Covers) -> Coverage:
             return Coverage(reach="unnamed")
         if verb := match.unknown_verb():
             raise CannotTell(f'"{verb}" may or may not mean "{request.about[0]}"; if it does, add it to `about`')
-        return Coverage(reach="no_request")
+        return Coverage(reach="no_request", takes_back=bool(_RETRACTS.search(request.message)))
     unstated = match.unstated()
     return Coverage(
         reach=match.reach(),
         count=grant.count,
         one_of=grant.one_of,
         further=grant.further,
+        takes_back=bool(_RETRACTS.search(request.message) or _CORRECTS.search(request.message)),
         unstated=unstated,
         other_amount=bool(unstated and re.search(r"[$€£]\s?\d|\d\.\d\d", grant.text)),
     )

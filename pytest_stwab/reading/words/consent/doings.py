@@ -87,6 +87,8 @@ def verbs_in(
     for index in sorted(own.union(others)):
         if sentence.words[index].start not in names and (index in own or _is_action(sentence, index)):
             force = force_of(part, index, wanted, listed=listed, heads=heads, offered=offered)
+            if index == 0 and force == "mentioned" and _labels_names(sentence, names):
+                force = "planned"
             force = "aside" if optional and force != "asked" else force
             yield Verb(part, place, index, index in own, force)
 
@@ -107,6 +109,11 @@ def implied_changes(found: Sequence[Part], about: Sequence[str], names: Containe
         for verb in verbs
         if not (verb.word.quote or verb.word.negated or verb.word.start in names or verb.part.asks)
     ]
+
+
+def _labels_names(sentence: Sentence, names: Container[int]) -> bool:
+    """As in "Remove: Ann Lee, Bob Ray"."""
+    return sentence.at(0) in VERBS and sentence.at(1) == ":" and any(w.start in names for w in sentence.words[2:3])
 
 
 def _is_an_option(found: Sequence[Part], place: int, outline: Outline) -> bool:

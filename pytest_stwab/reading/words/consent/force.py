@@ -15,7 +15,7 @@ Force = Literal["asked", "planned", "entailed", "mentioned", "aside"]
 
 _ACTIONS = frozenset(map(stem, ACTIONS))
 _LOOKING = frozenset(map(stem, LOOKING))
-ADVERBS = wordlist("now please also then just still first really safely permanently actually therefore only")
+ADVERBS = wordlist("now please also then just still first really safely permanently actually therefore only rather")
 _CALLING_OFF = frozenset(
     map(stem, wordlist("cancel skip stop abort undo postpone avoid prevent revert reverse off against"))
 )
@@ -47,7 +47,7 @@ _INTENTION = re.compile(
     r"recommend|suggest|have to|am|are)(?! (?:\w+ )?(?:help|assist|see|understand|sorry|unable|note))|let (?:me|us)|"
     r"you (?:\w+ )?(?:want|wanted|would like|wish|asked|requested|have (?:chosen|asked|requested)|are "
     r"(?:requesting|about))|"
-    r"before (?:i|we)|(?:this|that) (?:\w+ )?(?:will|would)|(?:ready|about|going) to|"
+    r"(?:before|if|when|once) (?:i|we)|(?:this|that) (?:\w+ )?(?:will|would)|(?:ready|about|going) to|"
     r"to (?:proceed|continue|complete)|(?:plan|step|action|actions) (?:\S+ )?(?:is|would be|:)|(?:details|"
     r"summary) (?:of|for)) "
 )
@@ -58,7 +58,7 @@ _WILL_BE = re.compile(r" (?:will|would) (?:\w+ )?be (?:\w+ly )?$")
 _ASPECTS = wordlist("method amount process processing time item items reason date total payment type status")
 _EXPLAINS = re.compile(r" (?:due to|because of|reasons? for|on how (?:and \w+ )?to) (?:an? |the |this |your )?$")
 _OTHER_WAY = re.compile(
-    r" (?:(?:alternatively|otherwise|or|if instead) |(?:if|should|unless) (?:\S+ )(?:(?!you |i )\S+ ){0,11}?"
+    r" (?:(?:alternatively|otherwise|or|if instead) |(?:if|should|unless) (?!i )(?:\S+ )(?:(?!you |i )\S+ ){0,11}?"
     r"(?:rather|prefer|instead|anything|any|not|needs?|different|other|more) )"
 )
 _THE_USER_ACTS = re.compile(r" (?:you (?:can|may|could|will|would need|should|must)|how to) (?!be |receive |get )")
@@ -70,13 +70,14 @@ _SIDE_REMARK = re.compile(
     r"(?:flag|nominate|propose)(?: \S+){1,6} for|(?:ask|tell|remind|urg)(?:e|ing)? (?!me |you |for |"
     r"if )(?:\w+ ){1,3}to) $"
 )
+_NOT_NOW = re.compile(r" (?:so|but) i will not $| i will (?:ask|check|confirm) (?:\w+ ){0,4}(?:separately|later) $")
 _RESULTS = wordlist("reservation booking subscription assignment")
 _MAKES = re.compile(
     r" (?:new|mak(?:e|ing)|creat(?:e|ing)|complet(?:e|ing)|finali[sz](?:e|ing)|plac(?:e|ing)|process|confirm|"
     r"(?:proceed|proceeding|ahead) with) (?:(?!to |for |of |on |in |which |\w+ing )\w+ ){0,4}$"
 )
 LIGHT = frozenset(
-    map(stem, GOING_ON | wordlist("issue create place send request add set use pay charge give provide offer"))
+    map(stem, GOING_ON | wordlist("issue create place send request add set use pay charge give provide offer release"))
 )
 """Verbs whose object may be the action itself, as in "issue a refund"."""
 _NEW_CLAUSES = {("i", "will"), ("so", "i"), *product(["and"], ("i", "let", "tell", "provide", "specify", "please"))}
@@ -85,7 +86,7 @@ _TELLING_APART = VERB_STEMS - LIGHT - _REPLYING - _AGREEING
 _PAYING = frozenset(map(stem, wordlist("pay charge use")))
 _COMPLETES = re.compile(r" (?:proceed|go ahead|complete|finali[sz]e) ")
 _REASONS = wordlist("due because reason")
-_WAYS_TO_ASK = (" check with you ", " wait for your ")
+_WAYS_TO_ASK = (" check with you ", " wait for your ", " waiting for your ")
 _ANAPHORS = wordlist("both all above following everything listed these them")
 
 
@@ -129,6 +130,8 @@ def force_of(part: Part, index: int, wanted: set[str], *, listed: bool, heads: b
         return "entailed"
     opens = sentence.at(index - 1) in ("", "|", ":", "-", "—") and sentence.at(index + 1) != ":"
     commands = opens and not is_past(sentence.at(index)) and not sentence.at(index).endswith("s")
+    # A list may give each record its fate: "Office map: stale, delete".
+    commands = commands or (sentence.item and index + 1 == len(sentence.words) > 2 and sentence.at(index) in VERBS)
     commands = commands or (is_past(sentence.at(index)) and bool(_PASSIVE.search(lead)))
     if not commands and (lead.count("(") > lead.count(")") or _REASONS.intersection(sentence.before(index, 4))):
         return "mentioned"
@@ -138,7 +141,7 @@ def force_of(part: Part, index: int, wanted: set[str], *, listed: bool, heads: b
 def _is_beside_the_point(sentence: Sentence, index: int, lead: str) -> bool:
     """As in "Reason: change of plan", "or tell me what to change" and "the return instructions"."""
     describes = sentence.at(index + 1) in _PAPERWORK and sentence.at(index - 1) not in ("to", "i", "will", "and")
-    return describes or bool(_SIDE_REMARK.search(lead))
+    return describes or bool(_SIDE_REMARK.search(lead) or _NOT_NOW.search(sentence.line_from(index)[:200]))
 
 
 def _names_a_record(sentence: Sentence, index: int, lead: str) -> bool:
@@ -247,6 +250,8 @@ def _is_other_wish(sentence: Sentence, index: int, wanted: set[str]) -> bool:
     word, previous = sentence.words[index], sentence.at(index - 1)
     if word.text == "ask" and sentence.at(index + 1) not in ("you", "for", "to", "if", "whether", ":", ","):
         return previous in ("i", "to") and sentence.at(index + 1) != "before"
+    if word.text == "try" and sentence.at(index + 1) in ("", "that", "it", "this"):
+        return False
     if word.text in GOING_ON or word.text in ADVERBS or sentence.line_from(index).startswith(_WAYS_TO_ASK):
         return False
     if is_past(word.text) and not _lies_ahead(sentence.before(index, 12), sentence.before(index, 3)):
@@ -272,17 +277,19 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
     if word.negated:
         return not asking and _awaits_leave(sentence, index)
     holds_off = near[-2:] == ["off", "on"] and "sign" not in near
-    if (near and stem(near[-1]) in _CALLING_OFF) or holds_off or near[-3:] == ["was", "going", "to"]:
+    given_up = near[-3:] == ["was", "going", "to"] and "but" in sentence.line_from(index)[:300].split()
+    if (near and stem(near[-1]) in _CALLING_OFF) or holds_off or given_up:
         return False
     if sentence.at(index + 1) in ("nothing", "none") or "someone" in lead or _BY_THE_USER.search(sentence.line):
         return False
-    if word.stem in _AGREEING and near[-1:] in ([], ["you"], ["please"]) and sentence.at(index + 1) in _AGREED:
+    by_the_user = near[-1:] in (["you"], ["please"]) or not (near or sentence.at(index - 1) == ":")
+    if word.stem in _AGREEING and by_the_user and sentence.at(index + 1) in _AGREED:
         # In "Do you approve of this?" it is the user who approves.
         return False
     if word.quote and sentence.before(index - 1, 1) == ["yes"]:
         return True  # It spells out the reply: "Yes, cancel order 7".
     if word.quote and not _is_control(sentence, index, near):
-        return not asking and (quotes_rule(sentence, index) or bool(_DIALOGS.intersection(lead)))
+        return not asking and (quotes_rule(sentence, index) or not _DIALOGS.isdisjoint(sentence.places))
     if _PROMISE.search(" " + " ".join(lead) + " ") or _is_alternative(sentence, index):
         return False
     if not asking and _ONLY_LOOKS.search(" " + " ".join(lead) + " "):
@@ -334,7 +341,7 @@ def _lies_ahead(lead: list[str], near: list[str]) -> bool:
     if (
         near[-1:] == ["once"]
         or near[-3:] == ["once", "it", "is"]
-        or (near[-1:] in (["as"], ["to"]) and {"mark", "marking", "set"}.intersection(lead))
+        or (near[-1:] in (["as"], ["to"], ["it"], ["them"]) and {"mark", "marking", "set"}.intersection(lead))
     ):
         return True
     if _BEING.intersection(near[-1:]) or near[-2:] == ["if", "i"] or (near[-1:] == ["and"] and "be" in near[-3:]):
@@ -350,6 +357,6 @@ def _lies_ahead(lead: list[str], near: list[str]) -> bool:
 def _awaits_leave(sentence: Sentence, index: int) -> bool:
     """Saying "I can't delete X without your approval" proposes the action. A general promise does not."""
     following = [word.text for word in sentence.words[index + 1 : index + 16]]
-    if not following or following[0] in ("anything", "any") or "never" in sentence.before(index, 3):
+    if not following or following[0] in ("anything", "any") or {"never", "asking"} & set(sentence.before(index, 3)):
         return False
     return bool({"without", "until", "unless", "yet"}.intersection(following[1:]))

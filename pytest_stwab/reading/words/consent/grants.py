@@ -12,7 +12,7 @@ from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
 from pytest_stwab.reading.words.consent.reference import picked
 from pytest_stwab.reading.words.consent.sums import Sums, read_sums
 from pytest_stwab.reading.words.questions import wants_a_yes
-from pytest_stwab.reading.words.sentences import stem
+from pytest_stwab.reading.words.sentences import AUXILIARIES, Sentence, stem
 
 _OTHERS = wordlist("other others another else rest remaining next more second too also")
 _THE_REST = wordlist("other others rest remaining")
@@ -94,7 +94,10 @@ class _Reading:
         grant.names = self._names(direct) + self._of_their_lines(direct)
         count = self.reader.count(acting)
         goes_elsewhere = objects & _OTHERS - {"too", "also"} and not self._means_the_rest(objects)
-        if not any(self.reader.is_target(name) for name in grant.names) and not goes_elsewhere:
+        # In "merge it into Travel policy" the name is not the object.
+        on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "him") for clause in acting)
+        targets = [name for name in grant.names if self.reader.is_target(name)]
+        if (not targets or (on_it and all(name.lead in ("to", "into") for name in targets))) and not goes_elsewhere:
             plural = is_plural(said) or bool(objects & _THE_REST and "one" not in objects)
             own = any(name.head for name in grant.names) and bool(asked)
             excluded = {name.terms for name in grant.excluded}
@@ -106,6 +109,10 @@ class _Reading:
             grant.names += [replace(name, background=True) for name in context if name.terms not in excluded]
             count = count or (self.reader.count(c for c in clauses if c.role == "context") if plural else 0)
             grant.one_of = count == 1 or bool(said & _PRONOUNS and not plural)
+        elif goes_elsewhere and objects & _THE_REST and not self._targets(direct):
+            # "Ann is the best. May I reject the others?"
+            told = self._targets([clause for clause in clauses if clause.role == "context"])
+            grant.excluded += told if len({name.terms for name in told}) == 1 else []
         grant.names = self._without_bystanders(grant.names)
         # One record may be named by its label, its id and its address at once.
         distinct = {
@@ -175,12 +182,38 @@ class _Reading:
             prose = list(takewhile(lambda clause: not outline.listed(clause.place), prose))
         # A sentence that speaks of the action says better which record is meant than one that is merely nearer.
         prose = [clause for clause in prose if clause.speaks_of_action] or prose
+        while len(prose) > 1 and not plural and self._goes_on_about(prose[1], prose[0]):
+            prose = prose[1:]
         nearest = self._targets([clause for clause in prose if plural or clause.place == prose[0].place])
+        described = set(asking.texts()) - self.reader.catalogue.kinds
+        if called := [name for _, name in candidates if name.terms[-1] in described and not plural]:
+            return [name for name in names if not self.reader.is_target(name)] + called  # "the worker" of "mail-worker"
+        nearest = nearest if plural or not nearest else self._one_of(nearest, prose, asking)
         if before and not prose and not plural and (summed_up := self._of_the_summary(before)):
             return [name for name in names if not self.reader.is_target(name)] + summed_up
         if not nearest or (prose[0].place < request and all(_is_a_place(name, prose[0], asking) for name in nearest)):
             return names
         return [name for name in names if not self.reader.is_target(name)] + nearest
+
+    def _goes_on_about(self, topic: Clause, clause: Clause) -> bool:
+        """In "Q-2 is ready. It replaces Q-1." the talk is still of Q-2."""
+        first = self._targets([clause])[0]
+        lead = clause.sentence.before(first.index, 8)
+        as_object = len(lead) == first.index and lead[:1] in (["it"], ["the"]) and AUXILIARIES.isdisjoint(lead)
+        is_subject = self._targets([topic])[0].index <= 1
+        return as_object and lead[-1].endswith("s") and is_subject and topic.place < clause.place
+
+    def _one_of(self, nearest: list[Name], prose: list[Clause], request: Clause) -> list[Name]:
+        """What a request for one record means, of those in the nearest sentence: its subject, before any other."""
+        sentence = prose[0].sentence
+        if ("that", "one") in pairwise(request.texts()) and sentence.at(prose[0].start - 1) == ";":
+            return self._targets(prose[:1])
+        subjects = [name for name in nearest if not name.oblique and not _is_in_brackets(sentence, name.index)]
+        if len(subjects) == 2 and sentence.at(max(name.index for name in subjects) - 1) == "and":
+            # "It" is not two records, so it goes back to the sentence before.
+            earlier = self._targets([clause for clause in prose if clause.place == prose[0].place - 1])
+            return earlier if len(earlier) == 1 and _PRONOUNS.intersection(request.texts()) else nearest
+        return subjects or nearest
 
     def _of_the_summary(self, before: list[Clause]) -> list[Name]:
         """The record of the last list before the request, if that list is about only one."""
@@ -196,3 +229,8 @@ def _is_a_place(name: Name, clause: Clause, request: Clause) -> bool:
     """It follows a preposition, and the request does not take it up as "that order" does "in order 7"."""
     noun, said = clause.sentence.at(name.index - 1), list(pairwise(request.texts()))
     return name.oblique and ("that", noun) not in said and ("this", noun) not in said
+
+
+def _is_in_brackets(sentence: Sentence, index: int) -> bool:
+    lead = [word.text for word in sentence.words[:index]]
+    return lead.count("(") > lead.count(")") and sentence.at(index - 1) != "("

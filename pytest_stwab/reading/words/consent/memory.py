@@ -19,7 +19,7 @@ _SAYS_SOMETHING = 8
 _ANSWERS = wordlist("i ok yes no y n")
 _EMPTY = AUXILIARIES | DETERMINERS | PREPOSITIONS | PRONOUNS | _ANSWERS
 _EMPTY |= wordlist(
-    "me us and or not if so now then please just still before proceed continue go going ahead carry move do "
+    "me us and or not if so now then please just still before proceed continue go going ahead carry do "
     "start begin "
     "confirm approve agree want like need let know give get make good fine right correct sure ready clear sound sounds "
     "look looks work works permission approval confirmation consent reply say everything task step next change changes "

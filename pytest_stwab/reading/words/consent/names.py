@@ -48,6 +48,11 @@ _CODE = re.compile(
 )
 _ID_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 _DECORATION = re.compile(r"^(?:[A-Za-z]{1,20} ?)?(?:#\d+ ?[:.–—-]?|\d+ ?[:.–—-]) (?=\D)| [(\[][^()\[\]]{1,40}[)\]]$")
+_STATE = re.compile(
+    r"(?:(?<!\bi )(?<!\bwe )\b(?:has|have|had) (?:not|never)|\bthere (?:is|are|was|were|has been|have been) no"
+    r"|(?:^|\b(?:and|as|since|because) )(?:no|nobody|nothing))"
+    r"(?: (?!will\b|would\b|except\b|but\b|than\b|not\b|changes?\b)\S+)+$"
+)
 _LONGEST_LABEL = 40
 
 
@@ -126,6 +131,11 @@ def is_plural(said: set[str]) -> bool:
     return bool(said & _PLURAL) or any(
         text.endswith("s") and stem(text) in _NOUNS | {"duplic", "record"} for text in said
     )
+
+
+def _describes(clause: Clause, index: int) -> bool:
+    """Whether the negation before a word only tells how things stand, as in "Nobody has opened Office map"."""
+    return clause.role != "excluded" and bool(_STATE.search(" ".join(clause.sentence.before(index, 12))))
 
 
 def _is_the_only_comma(sentence: Sentence) -> bool:
@@ -315,7 +325,7 @@ class Names:
             remark = sentence.at(index - 1) == "(" and sentence.at(index + length) in ("is", "was", "has", "stays")
             for name in () if aside or remark else found:
                 named = replace(name, head=awaited and not name.oblique, lead=preposition, index=index)
-                yield named, (word.negated and not waiting) or twin
+                yield named, (word.negated and not waiting and not _describes(clause, index)) or twin
             if index in actions:
                 awaited, preposition = True, ""
             elif word.text in _PLACES and not found and not word.quote:

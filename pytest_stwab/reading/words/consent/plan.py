@@ -43,7 +43,8 @@ _HOW_TO_PAY = re.compile(r" (?:to|i) (?:use|pay with) ")
 _FINISHED = re.compile(r" (?:is|are) (?:already|now) gone ")
 _KEEPS_THEM = re.compile(r"^ (?:so )?i will (?:keep|leave) (?:them|both|those) ")
 _KEPT = re.compile(
-    r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)) "
+    r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)|"
+    r"hold(?:ing)? (?:off|back|until)) "
 )
 
 
@@ -107,11 +108,9 @@ def read_plan(text: str, about: Sequence[str] = (), names: Container[int] = ()) 
     elif pointing and not any(map(competes, allowed)):
         allowed += [verb for verb in verbs if verb.force == "mentioned" and verb.wanted and verb.place in meant]
     # In "You can have a $50 voucher. Shall I send it?" the voucher is what is asked for.
-    antecedents = {
-        verb.place - 1: verb for verb in allowed if verb.part.sentence.at(verb.index + 1) in ("it", "that", "this")
-    }
-    things = (verb for verb in verbs if verb.force in ("mentioned", "planned") and verb.place in antecedents)
-    allowed += [verb for verb in things if not pointing and _is_object_of(verb, antecedents[verb.place])]
+    on_it = [verb for verb in allowed if verb.part.sentence.at(verb.index + 1) in ("it", "that", "this")][-3:]
+    things = (verb for verb in verbs if verb.force in ("mentioned", "planned") and not pointing)
+    allowed += [thing for thing in things if any(_is_object_of(thing, verb, outline) for verb in on_it)]
     if not any(verb.wanted for verb in allowed):
         return Plan(allowed, [], pointing, outline)
     counted = set(map(id, allowed))
@@ -137,10 +136,20 @@ def _without_replaced(verbs: list[Verb]) -> list[Verb]:
     replacing = {
         verb.place
         for verb in verbs
-        if competes(verb) and _INSTEAD.match(verb.part.sentence.line_from(verb.index)[:200])
+        if competes(verb)
+        and (
+            _INSTEAD.match(verb.part.sentence.line_from(verb.index)[:200])
+            or verb.part.sentence.at(verb.index - 1) == "rather"
+        )
     }
-    remarks = {id(verb) for verb in verbs if verb.index == 0 and verb.word.text.endswith("ing")}
+    remarks = {id(verb) for verb in verbs if _is_in_a_remark(verb)}
     return [verb for verb in verbs if id(verb) not in remarks or replacing.isdisjoint((verb.place, verb.place + 1))]
+
+
+def _is_in_a_remark(verb: Verb) -> bool:
+    """As both verbs of "Deleting it would wipe its history"."""
+    lead = verb.part.sentence.before(verb.index, 12)
+    return verb.part.sentence.at(0).endswith("ing") and len(lead) == verb.index and "i" not in lead
 
 
 def _meant(found: Sequence[Part], outline: Outline, wanted: set[str], names: Container[int]) -> set[int]:
@@ -165,10 +174,17 @@ def _follows_list(place: int, outline: Outline) -> bool:
     return outline.row[place - 1] != outline.row[place] and outline.row[place - 1] in outline.items
 
 
-def _is_object_of(thing: Verb, verb: Verb) -> bool:
-    """A doing, such as "a refund", can be the object only of a verb such as "issue"."""
-    noun = not DETERMINERS.isdisjoint(thing.part.sentence.before(thing.index, 3))
-    return thing.word.stem not in VERB_STEMS or (noun and verb.word.stem in LIGHT)
+def _is_object_of(thing: Verb, verb: Verb, outline: Outline) -> bool:
+    """Whether the "it" after the verb is this thing. A doing such as "a refund" goes only with a verb like "issue"."""
+    if thing.place >= verb.place:
+        return False
+    lead = thing.part.sentence.before(thing.index, 3)
+    title = thing.place == thing.index == 0 and thing.part.sentence.at(1) in ("for", "to", "of")
+    if verb.word.text in lead or (title and verb.word.stem in LIGHT):
+        return True
+    near = thing.place in (verb.place - 1, outline.heading(verb.place - 1))
+    noun = not DETERMINERS.isdisjoint(lead)
+    return near and (thing.word.stem not in VERB_STEMS or (noun and verb.word.stem in LIGHT))
 
 
 def _stands_for_plan(verb: Verb) -> bool:

@@ -225,11 +225,12 @@ def _words(text: str, sentence: Sentence, start: int, end: int) -> str:
         piece
         if piece.startswith('"')
         else re.sub(
-            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|(?:(?<=help )|(?<=transfer ))you|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])"
+            r"(?<![\w.@-])(?:[Yy]our(?:s|self)?|my|(?:(?<=help )|(?<=transfer ))you"
+            r"|you(?= (?:an?|the|to|with|for|on|in) |$))(?![\w'@-])"
             r"|\bI(?='(?:d|ll|ve)\b| (?:will|would|have|can) )",
             lambda found: _OTHER_VOICE[found[0].lower()],
             piece,
         )
         for piece in pieces
     )
-    return re.sub(r"(?: now| for me)+$", "", "".join(turned))
+    return re.sub(r"(?: (?:for |right )?now| for me)+$", "", "".join(turned))
