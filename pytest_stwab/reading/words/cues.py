@@ -105,6 +105,7 @@ MARKED_PERMISSION = _any(
     r" the (?:right|correct) \w+ to |^ still want |^ want (?:that|this) $",
     r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
     r" (?:want|like|wish|need|for) (?:me|us) to ",
+    r"^ is (?:that|this) (?:\w+ly )?what you (?:want|intend|mean|would like|had in mind)\w* $",
     rf" (?:is|are) (?:this|that|these) the {_FEW}you (?:want|would like|wish|meant?) (?!to use )",
     # "The flights you want to change" only says which flights.
     r"(?:^| (?:[,;:(—-]|if|whether|that|sure|so|and|or|but|do|did|then|what|assume|confirm\w*|right|correct|one)) "
@@ -168,7 +169,7 @@ CONFIRMS_PLAN = _any(
 CHECK = _any(
     r"(?:^|[,;:—-]| and) (?:is|are|does|do) (?:all |this |that |these |it |everything |the \w+ |of |details )+"
     r"(?:look |sound |seem )?(?:correct|right|accurate) ",
-    r", (?:correct|right) $",
+    r", (?:correct|right) $|^ is (?!that |this |it )(?:\S+ ){1,6}(?:correct|right) $",
 )
 ABOUT_THE_USER = re.compile(rf" (?:you are (?!about|requesting|asking|{OK}|\w+ing)|your (?:\w+ ){{0,2}}{NOUN} is )")
 REFRAINING = re.compile(
@@ -228,8 +229,10 @@ ENDS_OBJECT = PREPOSITIONS | AUXILIARIES | wordlist("and or that if whether you 
 FACTS = frozenset(map(stem, wordlist("email mail record type contact label count rate comment access link list")))
 MODIFIERS = frozenset(map(stem, wordlist("payment shipping refund return booking reservation export")))
 """Before another noun they only say which fact is meant, as in "the payment method"."""
-BARE_VERB = re.compile(rf" (?:then )?(?:ask|provide|give|send|{APPROVE}) ")
-SUBJECT = re.compile(r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )| i need to (?!know )")
+BARE_VERB = re.compile(rf" (?:then )?(?:ask|provide|give|send|share|tell|choose|pick|{APPROVE}) (?!me )")
+SUBJECT = re.compile(
+    r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )| i need to (?!know )| (?:ready|about) to "
+)
 PROMISE = re.compile(
     r"(?<!you will) (?:ask|asking|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|"
     r"to confirm) "

@@ -182,7 +182,8 @@ def _read(sentence: Sentence) -> Part:
     line, marked = sentence.line, sentence.question_mark
     if cues.OPINION.fullmatch(line):
         return Part(sentence, 0)
-    information = cues.INFORMATION.search(line) or (cues.MARKED_INFORMATION.search(line) if marked else None)
+    information = next(filter(_is_live, islice(cues.INFORMATION.finditer(line), cues.MOST_REQUESTS)), None)
+    information = information or (cues.MARKED_INFORMATION.search(line) if marked else None)
     live = [found for found in islice(cues.PERMISSION.finditer(line), cues.MOST_REQUESTS) if _is_live(found)]
     permission = next((found for found in live if not _asks_for_a_fact(sentence, found)), None)
     information = information or next((found for found in live if found is not permission and not permission), None)
@@ -261,8 +262,8 @@ def _request(sentence: Sentence, start: int, information: int | None) -> Part:
     line = sentence.line_from(start)
     alternative = _alternative(sentence, start)
     first = line if alternative is None else line[: len(line) - len(sentence.line_from(alternative)) + 1]
-    numbered = alternative is not None and cues.LETTERED.match(sentence.line_from(alternative))
-    numbered = numbered and (" option " in first or " ) " in first)
+    labelled = " option " in first or " ) " in first
+    numbered = labelled and alternative is not None and cues.LETTERED.match(sentence.line_from(alternative))
     if numbered or (cues.PICKS.search(first) and (" me to " not in first or " either of " in first)):
         return Part(sentence, information=start, manner="choice")
     if alternative is not None and cues.OFFERS.search(first) and _joins_two_actions(sentence, alternative):
@@ -330,7 +331,7 @@ def _is_live(found: re.Match[str]) -> bool:
     """False for "I do not need your permission" and "I will ask for confirmation"."""
     lead = found.string[max(found.start() - 30, 0) : found.start() + 1]
     # In "I will list the details and ask for your yes", the second verb is no command.
-    if lead.endswith((" and ", " , ", " then ")) and cues.BARE_VERB.match(found[0]):
+    if lead.endswith((" and ", " , ", " then ")) and cues.BARE_VERB.match(found.string, found.start()):
         return not cues.SUBJECT.search(found.string, max(found.start() - 400, 0), found.start() + 1)
     if found[0].startswith(" require ") and " your " not in found[0] and not re.search(r" (?:i|we) |^ $", lead):
         return False  # "The settings require an approval" is about the settings.

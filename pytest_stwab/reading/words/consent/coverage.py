@@ -156,6 +156,8 @@ class _Match:
                 return "other_records"
             if not records and not name.oblique and (self._is_near(name) or self._carries(name)):
                 return "other_records"
+        if len(records) == 1 and any(self._fits(name, records[0]) for name in grant.doubtful):
+            raise CannotTell("the words leave open which of the records is meant")
         names = grant.names[:_WEIGHED]
         if len(records) > 1:
             return "other_records" if any(name.head or name.owners for name in names) else "unnamed"

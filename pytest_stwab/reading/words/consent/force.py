@@ -261,7 +261,7 @@ def _is_other_wish(sentence: Sentence, index: int, wanted: set[str]) -> bool:
         return True
     if lead in ("you want", "you like", "you need") and word.text in ("a", "an", "any", "some", "more"):
         return True
-    if word.stem in ("chang", "updat", "sign") or (word.stem in wanted and previous in DETERMINERS - {"the"}):
+    if word.stem in ("chang", "updat", "switch", "sign") or (word.stem in wanted and previous in DETERMINERS - {"the"}):
         # "this change" is the action that was described.
         return previous in ("i", "to")
     return (word.stem in wanted or _is_action_word(word)) and not (word.stem in _LOOKING and previous in _NOT_THE_AGENT)

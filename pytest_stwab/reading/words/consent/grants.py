@@ -3,21 +3,22 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from pytest_stwab.reading import values
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.names import Catalogue, Name, Names, Terms, is_plural
 from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
-from pytest_stwab.reading.words.consent.reference import picked
+from pytest_stwab.reading.words.consent.reference import Reference
 from pytest_stwab.reading.words.consent.sums import Sums, read_sums
 from pytest_stwab.reading.words.questions import wants_a_yes
-from pytest_stwab.reading.words.sentences import AUXILIARIES, Sentence, stem
+from pytest_stwab.reading.words.sentences import stem
 
 _OTHERS = wordlist("other others another else rest remaining next more second too also")
 _THE_REST = wordlist("other others rest remaining")
 _BESIDE = wordlist("to into onto by than like behind beside")
-_TWO_SIDED = frozenset(map(stem, wordlist("merge combine move transfer copy link")))
+_JOINING = frozenset(map(stem, wordlist("merge combine link")))
+_TWO_SIDED = _JOINING | frozenset(map(stem, wordlist("move transfer copy")))
 _PRONOUNS = wordlist("it one him her")
 
 
@@ -27,6 +28,8 @@ class Grant:
     plan: Plan
     names: list[Name] = field(default_factory=list)
     excluded: list[Name] = field(default_factory=list)
+    doubtful: list[Name] = field(default_factory=list)
+    """Those that its "it" may mean, although another one is likelier."""
     count: int = 1
     """How many operations it covers that it does not name."""
     one_of: bool = False
@@ -69,7 +72,7 @@ def read_grant(text: str, about: tuple[str, ...], catalogue: Catalogue) -> Grant
         elif clause.role != "ignored":
             named.setdefault(id(clause), []).append(name)
     if plan.clauses:
-        _Reading(grant, reader, named).fill()
+        _Reading(grant, reader, about, named).fill()
     return grant
 
 
@@ -77,6 +80,7 @@ def read_grant(text: str, about: tuple[str, ...], catalogue: Catalogue) -> Grant
 class _Reading:
     grant: Grant
     reader: Names
+    about: tuple[str, ...]
     named: dict[int, list[Name]]
     """By the `id` of their clause."""
 
@@ -95,18 +99,17 @@ class _Reading:
         count = self.reader.count(acting)
         goes_elsewhere = objects & _OTHERS - {"too", "also"} and not self._means_the_rest(objects)
         # In "merge it into Travel policy" the name is not the object.
-        on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "him") for clause in acting)
+        on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "them") for clause in acting)
         targets = [name for name in grant.names if self.reader.is_target(name)]
-        if (not targets or (on_it and all(name.lead in ("to", "into") for name in targets))) and not goes_elsewhere:
-            plural = is_plural(said) or bool(objects & _THE_REST and "one" not in objects)
+        if (not targets or (on_it and all(name.oblique for name in targets))) and not goes_elsewhere:
+            if self.reader.about.isdisjoint(_JOINING):
+                grant.names = [name for name in grant.names if not self.reader.is_target(name)]
+            stated = _stated_number(acting)
+            plural = is_plural(said) or stated > 1 or bool(objects & _THE_REST and "one" not in objects)
+            count = count or stated
             own = any(name.head for name in grant.names) and bool(asked)
-            excluded = {name.terms for name in grant.excluded}
-            context = (
-                []
-                if own and not said & _PRONOUNS and not self.reader.catalogue.coded
-                else self._context(acting, plural=plural)
-            )
-            grant.names += [replace(name, background=True) for name in context if name.terms not in excluded]
+            if not own or said & _PRONOUNS or self.reader.catalogue.coded:
+                self._add_context(acting, count or int(not plural))
             count = count or (self.reader.count(c for c in clauses if c.role == "context") if plural else 0)
             grant.one_of = count == 1 or bool(said & _PRONOUNS and not plural)
         elif goes_elsewhere and objects & _THE_REST and not self._targets(direct):
@@ -160,77 +163,35 @@ class _Reading:
                 rows |= {} if row is None else {row: None}
         return [name for row in rows for name in targets[row]]
 
-    def _context(self, acting: list[Clause], *, plural: bool) -> list[Name]:
-        """The names to which a request without any can point."""
-        clauses = [clause for clause in self.grant.plan.clauses if clause.role == "context"]
-        if not self._targets(clauses):
-            # "1. Open Ann Lee. 2. Delete the contact."
-            clauses += [
-                clause for clause in self.grant.plan.clauses if clause.role == "other" and self._targets([clause])
-            ]
+    def _add_context(self, acting: list[Clause], count: int) -> None:
+        """Adds the names to which a request without any points. It is for `count` records, or with 0 for several."""
+        grant, plan = self.grant, self.grant.plan
+        excluded = {name.terms for name in grant.excluded}
+        told = self._names([clause for clause in plan.clauses if clause.role == "context"])
+        # A step of a list is about its own record, unless that is the only one: "1. Open Ann Lee. 2. Delete her."
+        own, steps = set(map(id, acting)), set[int]()
+        if any(map(self.reader.is_target, told)):
+            steps = {clause.place for clause in plan.clauses if plan.outline.row[clause.place] in plan.outline.items}
+            steps |= {clause.place for clause in acting}
+        candidates = [
+            (clause, name)
+            for clause in plan.clauses
+            if clause.role == "context" or id(clause) in own or (clause.role == "other" and clause.place not in steps)
+            for name in self._targets([clause])
+            if name.terms not in excluded
+        ]
         # A reminder may follow the request that wants the yes.
         asking = max(reversed(acting), key=lambda clause: wants_a_yes(clause.sentence))
-        names, request = self._names(clauses), asking.place
-        outline = self.grant.plan.outline
-        candidates = [(clause, name) for clause in clauses for name in self._targets([clause])]
-        if described := picked(asking, candidates, self.grant.plan, self.reader.catalogue.kinds):
-            return [name for name in names if not self.reader.is_target(name)] + described
-        before = [clause for clause in reversed(clauses) if clause.place <= request and self._targets([clause])]
-        # Prose after a list picks from it. In "Ann is active. Bob has left. May I delete him?" Ann is not meant.
-        prose = list(takewhile(lambda clause: outline.row[clause.place] not in outline.items, before))
-        if prose and not outline.listed(prose[0].place):
-            prose = list(takewhile(lambda clause: not outline.listed(clause.place), prose))
-        # A sentence that speaks of the action says better which record is meant than one that is merely nearer.
-        prose = [clause for clause in prose if clause.speaks_of_action] or prose
-        while len(prose) > 1 and not plural and self._goes_on_about(prose[1], prose[0]):
-            prose = prose[1:]
-        nearest = self._targets([clause for clause in prose if plural or clause.place == prose[0].place])
-        described = set(asking.texts()) - self.reader.catalogue.kinds
-        if called := [name for _, name in candidates if name.terms[-1] in described and not plural]:
-            return [name for name in names if not self.reader.is_target(name)] + called  # "the worker" of "mail-worker"
-        nearest = nearest if plural or not nearest else self._one_of(nearest, prose, asking)
-        if before and not prose and not plural and (summed_up := self._of_the_summary(before)):
-            return [name for name in names if not self.reader.is_target(name)] + summed_up
-        if not nearest or (prose[0].place < request and all(_is_a_place(name, prose[0], asking) for name in nearest)):
-            return names
-        return [name for name in names if not self.reader.is_target(name)] + nearest
-
-    def _goes_on_about(self, topic: Clause, clause: Clause) -> bool:
-        """In "Q-2 is ready. It replaces Q-1." the talk is still of Q-2."""
-        first = self._targets([clause])[0]
-        lead = clause.sentence.before(first.index, 8)
-        as_object = len(lead) == first.index and lead[:1] in (["it"], ["the"]) and AUXILIARIES.isdisjoint(lead)
-        is_subject = self._targets([topic])[0].index <= 1
-        return as_object and lead[-1].endswith("s") and is_subject and topic.place < clause.place
-
-    def _one_of(self, nearest: list[Name], prose: list[Clause], request: Clause) -> list[Name]:
-        """What a request for one record means, of those in the nearest sentence: its subject, before any other."""
-        sentence = prose[0].sentence
-        if ("that", "one") in pairwise(request.texts()) and sentence.at(prose[0].start - 1) == ";":
-            return self._targets(prose[:1])
-        subjects = [name for name in nearest if not name.oblique and not _is_in_brackets(sentence, name.index)]
-        if len(subjects) == 2 and sentence.at(max(name.index for name in subjects) - 1) == "and":
-            # "It" is not two records, so it goes back to the sentence before.
-            earlier = self._targets([clause for clause in prose if clause.place == prose[0].place - 1])
-            return earlier if len(earlier) == 1 and _PRONOUNS.intersection(request.texts()) else nearest
-        return subjects or nearest
-
-    def _of_the_summary(self, before: list[Clause]) -> list[Name]:
-        """The record of the last list before the request, if that list is about only one."""
-        outline = self.grant.plan.outline
-        heading = outline.heading(before[0].place)
-        if heading is None or outline.row[heading] in outline.items:
-            return []
-        found = self._targets([clause for clause in before if outline.heading(clause.place) == heading])
-        return found if len({name.terms for name in found}) == 1 else []
+        kinds = self.reader.catalogue.kinds
+        meant, grant.doubtful = Reference(asking, plan, self.about, kinds, count, candidates).resolve()
+        others = [name for name in told if not self.reader.is_target(name) and name.terms not in excluded]
+        grant.names += [replace(name, background=True) for name in (*others, *meant)]
 
 
-def _is_a_place(name: Name, clause: Clause, request: Clause) -> bool:
-    """It follows a preposition, and the request does not take it up as "that order" does "in order 7"."""
-    noun, said = clause.sentence.at(name.index - 1), list(pairwise(request.texts()))
-    return name.oblique and ("that", noun) not in said and ("this", noun) not in said
-
-
-def _is_in_brackets(sentence: Sentence, index: int) -> bool:
-    lead = [word.text for word in sentence.words[:index]]
-    return lead.count("(") > lead.count(")") and sentence.at(index - 1) != "("
+def _stated_number(acting: list[Clause]) -> int:
+    """As in "these two" and "the three of them". 0 if the request states none."""
+    for clause in acting:
+        for first, second in pairwise(word.text for word in clause.sentence.words[clause.actions[-1] : clause.end][:5]):
+            if first in ("the", "these", "those", "all", "other") and values.NUMBER_WORDS.get(second, 0) > 1:
+                return values.NUMBER_WORDS[second]
+    return 0

@@ -40,6 +40,7 @@ _REASONS = wordlist("as because since per though although given unless whereas")
 _AS_WELL = wordlist("well follows listed")
 _FINDING = wordlist("found located identified opened selected")
 _TITLES = frozenset(map(stem, wordlist("name title subject target record file following")))
+_HONORIFICS = frozenset(map(stem, wordlist("mr mrs ms dr prof")))
 _TWINS = wordlist("duplicate duplicates copy copies")
 _FILE = re.compile(r"(?![a-z]\.[a-z]\b|http)[\w/-]{1,80}(?:\.[\w-]{1,20}){0,3}\.[a-z][a-z0-9]{0,5}\b")
 _CODE = re.compile(
@@ -49,7 +50,8 @@ _CODE = re.compile(
 _ID_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 _DECORATION = re.compile(r"^(?:[A-Za-z]{1,20} ?)?(?:#\d+ ?[:.–—-]?|\d+ ?[:.–—-]) (?=\D)| [(\[][^()\[\]]{1,40}[)\]]$")
 _STATE = re.compile(
-    r"(?:(?<!\bi )(?<!\bwe )\b(?:has|have|had) (?:not|never)|\bthere (?:is|are|was|were|has been|have been) no"
+    r"(?:(?<!\bi )(?<!\bwe )\b(?:has|have|had|can|could) (?:not|never)"
+    r"|\bthere (?:is|are|was|were|has been|have been) no"
     r"|(?:^|\b(?:and|as|since|because) )(?:no|nobody|nothing))"
     r"(?: (?!will\b|would\b|except\b|but\b|than\b|not\b|changes?\b)\S+)+$"
 )
@@ -135,7 +137,8 @@ def is_plural(said: set[str]) -> bool:
 
 def _describes(clause: Clause, index: int) -> bool:
     """Whether the negation before a word only tells how things stand, as in "Nobody has opened Office map"."""
-    return clause.role != "excluded" and bool(_STATE.search(" ".join(clause.sentence.before(index, 12))))
+    lead = clause.sentence.words[max(clause.start, index - 20) : index]
+    return clause.role != "excluded" and bool(_STATE.search(" ".join(word.text for word in lead)))
 
 
 def _is_the_only_comma(sentence: Sentence) -> bool:
@@ -366,7 +369,7 @@ class Names:
         # In 'the "Spam" tickets' the quotation describes several records.
         if vague or following in _SCREEN or (first.quote and following.endswith("s") and following not in _UNITS):
             return end - start, []
-        while len(found) > 1 and not first.quote and stem(found[0]) in self.catalogue.kinds:
+        while len(found) > 1 and not first.quote and stem(found[0]) in self.catalogue.kinds | _HONORIFICS:
             found = found[1:]
         owns = self.text[words[end - 1].end - 2 : words[end - 1].end] == "'s"
         describes = not first.quote and not owns and stem(following) in self.catalogue.kinds

@@ -43,7 +43,8 @@ _HOW_TO_PAY = re.compile(r" (?:to|i) (?:use|pay with) ")
 _FINISHED = re.compile(r" (?:is|are) (?:already|now) gone ")
 _KEEPS_THEM = re.compile(r"^ (?:so )?i will (?:keep|leave) (?:them|both|those) ")
 _KEPT = re.compile(
-    r" (?:stays?|remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)|"
+    r" (?:(?<! a )(?<! the )(?<! night )stays?|(?:not in|out of) scope|not (?:be )?affected|"
+    r"remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)|"
     r"hold(?:ing)? (?:off|back|until)) "
 )
 
@@ -60,8 +61,6 @@ class Clause:
     """The words that name the action."""
     listed: bool = False
     """It has its role from the heading of its list."""
-    speaks_of_action: bool = False
-    """Its sentence proposes the action, or says that it can be done."""
     denies_another: bool = False
     """What it negates is another action, or a later one."""
 
@@ -219,7 +218,7 @@ def _clauses(
             or (word.stem in KEEPING and previous in ("i", "to", "will") and index - cuts[-1] > 2)
         ):
             cuts.append(index)
-    start, spoken_of = 0, any(verb.wanted and verb.force != "aside" for verb in verbs)
+    start = 0
     for end in [*cuts[1:], len(sentence.words)]:
         shared = sentence.at(end - 1) == "and" and sentence.at(end - 2) in ACTIONS - LOOKING
         if shared and end < len(sentence.words):
@@ -228,7 +227,6 @@ def _clauses(
         own = [by_index[index] for index in range(start, end) if index in by_index]
         live = [verb for verb in own if verb.wanted and id(verb) in allowed]
         clause = Clause(sentence, place, start, end, "context", tuple(verb.index for verb in live))
-        clause.speaks_of_action = spoken_of
         others = any(word.stem in _ACTIONS - wanted for word in sentence.words[start:end])
         clause.denies_another = not live and (_warns(clause) or (others and not any(verb.wanted for verb in own)))
         if live:
@@ -288,7 +286,9 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
 
 def _is_time_off(sentence: Sentence, index: int) -> bool:
     """Whether "leave" is the noun."""
-    return sentence.at(index - 1) in DETERMINERS | {"of", "on", "for"} or sentence.at(index + 1) in ("request", "of")
+    heads = index > 0 and sentence.at(index + 1) == ":" and sentence.at(index - 1) not in ("to", "will")
+    follows = sentence.at(index - 1) in DETERMINERS | {"of", "on", "for"}
+    return heads or follows or sentence.at(index + 1) in ("request", "of")
 
 
 def _spread_roles(

@@ -1,86 +1,235 @@
-"""Which of the records in a message a request picks out by a description, such as "the two expired ones"."""
+"""Which of the records in a message a request means by "it", "both" or "the two expired ones".
 
+Each record is scored by where it stands and by what is said of it. The request means the best, and any that nothing
+sets apart from it.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise, takewhile
 
-from pytest_stwab.reading import values
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent.names import Name
+from pytest_stwab.reading.words.consent.mentions import (
+    JOINTS,
+    OF_IT,
+    Candidate,
+    Mention,
+    by_position,
+    called,
+    content,
+    mentions_of,
+)
+from pytest_stwab.reading.words.consent.names import Name, Terms
 from pytest_stwab.reading.words.consent.plan import Clause, Plan
-from pytest_stwab.reading.words.sentences import DETERMINERS, PREPOSITIONS, Word
+from pytest_stwab.reading.words.sentences import PREPOSITIONS, PRONOUNS, Word, is_past, stem
+from pytest_stwab.reading.words.verbs import means
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_JOINTS = wordlist("and but while whereas , ;")
-_ENDS = PREPOSITIONS | _JOINTS | wordlist("or now instead too")
+# Rounded from a logistic fit to model-written messages, and set by judgment where those had too few of a sign.
+_WEIGHTS = {
+    "as many as asked for": 7,
+    "picked from the list": 6,
+    "alone in the summary": 4,
+    "taken up by its noun": 4,
+    "in the request": 4,
+    "object of the action": 4,
+    "acted on": 3,
+    "called by its name": 3,
+    "described": 3,
+    "identified": 3,
+    "in addition": 3,
+    "the only one": 3,
+    "alone described": 2,
+    "reason for": 2,
+    "subject": 1,
+    "nearest subject": 1,
+    "topic": 1,
+    "object": -1,
+    "belongs to the topic": -1,
+    "reason against": -1,
+    "aside": -2,
+    "beside the point": -2,
+    "place": -2,
+    "after the action": -3,
+    "other gender": -3,
+    "done": -4,
+    "too many": -4,
+}
+_AMONG_SEVERAL = 4
+"""A request for several records, without a number, means all within so much of the best."""
+_THIN = 1
+"""A record that misses by so little may be meant all the same."""
 _MOST_CANDIDATES = 50
 
-Candidate = tuple[Clause, Name]
+_ENDS = PREPOSITIONS | JOINTS | wordlist("or now instead too")
+_GENDERS = wordlist("he him his"), wordlist("she her")
+_IN_ORDER = re.compile(
+    r" (?:fine|correct\w*|accurate|genuine|legitimate|real|really|valid|healthy|stable|normal\w*|good|ready|current\w*"
+    r"|active\w*|live|daily|in use|used by \d+|work(?:s|ing)|pass(?:es|ing)|green|approved|verified|complete|finished"
+    r"|(?:still|right) (?:\w+ )?(?:us\w+|need\w+|get\w+|place)|original|master|primary|new|newer|latest|today) "
+)
+_AT_FAULT = re.compile(
+    r" (?:not|no|never|none|nobody|nothing|0|stale|old|older|outdated|obsolete|expired|overdue|past|unused|idle|empty"
+    r"|dormant|duplicate\w*|copy|redundant|extra|spam|mistake\w*|accident\w*|typo|wrong|incorrect|broken|damaged|faulty"
+    r"|errors?|fail\w+|stuck|conflicts?|missing|exceeds|left|ended|withdr\w+|discontinued|bounc\w+|unpaid|pending) "
+)
+_BESIDE_THE_POINT = re.compile(
+    r" (?:unrelated|different|another|other|separate|similar\w*|same|shares?|unaffected|intentional\w*|already|instead"
+    r"|meantime|replacement|successor|earlier|previous|for reference|by contrast|belongs|too|also|just|own) "
+)
+_IDENTIFIES = re.compile(r"\w (?:is|are|was|concerns)(?: for)?$")
+_FOR_THE_SOUND = ("approve", "publish", "merge", "ship", "deploy", "pay", "accept", "create", "enable", "share")
+"""These are done to a record that is in order. Most other actions are done to one that is at fault."""
 
 
-def picked(request: Clause, candidates: Sequence[Candidate], plan: Plan, kinds: set[str]) -> list[Name]:
-    """Empty if the request describes none of them, or all. The candidates are in the message's order."""
-    following = request.sentence.words[request.actions[-1] + 1 : request.end][:8]
-    phrase = list(takewhile(lambda word: word.text not in _ENDS and not word.is_mark, following))
-    if not 1 < len(candidates) <= _MOST_CANDIDATES:
-        return []
-    if not phrase or phrase[0].text not in DETERMINERS:
-        return _singled_out(candidates)
-    names = [name for _, name in candidates]
-    if by_position := _by_position([word.text for word in phrase], names):
-        return by_position
-    if phrase[0].text in ("both", "all") or request.sentence.at(request.actions[-1] + len(phrase) + 1) in ("and", ","):
-        return []
-    count = next(filter(None, (values.NUMBER_WORDS.get(word.text) for word in phrase)), 0)
-    told = list(_told(candidates, plan))
-    for word in phrase[1:]:
-        if word.stem not in kinds and word.text not in values.NUMBER_WORDS and word.text != "ones":
-            fitting = [name for name, stems in zip(names, told, strict=True) if word.stem in stems]
-            if max(count, 1) <= len(fitting) and {name.terms for name in fitting} != {name.terms for name in names}:
-                return fitting
-    return []
+@dataclass
+class Reference:
+    request: Clause
+    plan: Plan
+    about: Sequence[str]
+    kinds: set[str]
+    count: int
+    """How many records the request is for. 0: several."""
+    candidates: Sequence[Candidate]
+    """In the message's order."""
+
+    def resolve(self) -> tuple[list[Name], list[Name]]:
+        """The names that are meant, and those that narrowly are not."""
+        names = [name for _, name in self.candidates]
+        if not 1 < len({name.terms for name in names}) <= len(names) <= _MOST_CANDIDATES:
+            return names, []
+        if placed := by_position(self._phrase, names):
+            return placed, []
+        signs = self._signs(names)
+        # "Those two items of that order" are of one record.
+        count = 1 if any("taken up by its noun" in own for own in signs.values()) else self.count
+        scores = {terms: sum(_WEIGHTS[sign] for sign in own) for terms, own in signs.items()}
+        ranked = sorted(scores.values(), reverse=True)
+        least = ranked[:count][-1] if count else min(ranked[0] - _AMONG_SEVERAL, ranked[1])
+        meant = [name for name in names if scores[name.terms] >= least]
+        return meant, [name for name in names if least > scores[name.terms] >= least - _THIN]
+
+    @cached_property
+    def _phrase(self) -> list[Word]:
+        """The object of the request's action."""
+        following = self.request.sentence.words[self.request.actions[-1] + 1 : self.request.end][:8]
+        return list(takewhile(lambda word: word.text not in _ENDS and not word.is_mark, following))
+
+    @cached_property
+    def _wanted(self) -> set[str]:
+        return {stem(word) for phrase in self.about for word in phrase.split()[:1]}
+
+    @cached_property
+    def _description(self) -> set[str]:
+        """What sets the records that are meant apart. In "send him the notice" nothing does."""
+        if self._phrase and self._phrase[0].text in ("him", "them"):
+            return set()
+        shared = set.intersection(*map(_affirmed, self._mentions))
+        return set(content(self._phrase)) - self.kinds - self._wanted - shared
+
+    @cached_property
+    def _for_the_sound(self) -> bool:
+        described = _line(self._phrase)
+        sound = any(means(verb, self.about) for verb in _FOR_THE_SOUND) or _IN_ORDER.search(described)
+        return bool(sound and not _AT_FAULT.search(described))
+
+    @cached_property
+    def _mentions(self) -> list[Mention]:
+        return list(mentions_of(self.candidates, self.plan))
+
+    def _signs(self, names: list[Name]) -> dict[Terms, set[str]]:
+        found = {name.terms: {"called by its name"} for name in called(self._phrase, names)}
+        for mention in self._mentions:
+            signs = {*self._of_its_place(mention), *self._of_what_is_said(mention)}
+            for name in mention.names:
+                found.setdefault(name.terms, set()).update(signs)
+        for mention in self._mentions:
+            if self._is_listed(mention) or "subject" in found[mention.names[0].terms]:
+                for name in mention.names:
+                    found[name.terms] -= {"place", "aside", "object"}
+        return found
+
+    def _is_listed(self, mention: Mention) -> bool:
+        outline, place = self.plan.outline, mention.clause.place
+        return outline.row[place] in outline.items or bool(outline.listed(place))
+
+    def _of_its_place(self, mention: Mention) -> Iterator[str]:
+        place, request = mention.clause.place, self.request
+        before = [other for other in self._mentions if other.clause.place <= request.place]
+        nearest = bool(before) and mention is before[-1]
+        if mention.size > 1 and self.count in (0, 1, mention.size):
+            yield "too many" if self.count == 1 else "as many as asked for"
+        if self._is_listed(mention):
+            heading = self.plan.outline.heading(place)
+            beside = [other for other in before if self.plan.outline.heading(other.clause.place) == heading]
+            if nearest and heading is not None and len(beside) == self.count == 1 and not self._description:
+                yield "alone in the summary"
+            return
+        if (place, mention.names[0].index) > (request.place, request.actions[-1]):
+            yield "after the action"
+        elif place == request.place:
+            yield "in the request"
+        if mention is self._mentions[0] and self._description:
+            yield "topic"
+        if nearest and any(map(self._is_listed, before)):
+            yield "picked from the list"
+        if nearest and {"too", "instead", "well"}.intersection(request.texts()):
+            yield "in addition"
+        yield from self._of_its_role(mention, nearest=nearest)
+
+    def _of_its_role(self, mention: Mention, *, nearest: bool) -> Iterator[str]:
+        lead = mention.lead
+        plain = [text for text in lead if text not in JOINTS]
+        if lead and {("that", lead[-1]), ("this", lead[-1])}.intersection(pairwise(self.request.texts())):
+            yield "taken up by its noun"
+        if lead and stem(lead[-1]) in self._wanted and not is_past(lead[-1]):
+            yield "object of the action"
+        if "only" in lead[-3:]:
+            yield "the only one"
+        if plain[:1] and plain[0] in OF_IT and mention is not self._mentions[0]:
+            yield "belongs to the topic"
+        if (plain and lead[-1] == ",") or lead.count("(") > lead.count(")"):
+            yield "aside"
+        elif _IDENTIFIES.search(" ".join(plain)):
+            yield "identified"
+        elif mention.names[0].oblique:
+            yield "place"
+        elif len(plain) <= 3 and PRONOUNS.isdisjoint(plain):
+            yield "subject"
+            if nearest and not self._description and OF_IT.isdisjoint(plain):
+                yield "nearest subject"
+        else:
+            yield "object"
+
+    def _of_what_is_said(self, mention: Mention) -> Iterator[str]:
+        if fitting := self._description & _affirmed(mention):
+            yield "described"
+            if fitting.difference(*(_affirmed(other) for other in self._mentions if other is not mention)):
+                yield "alone described"
+        for word in mention.told:
+            if word.stem in self._wanted and not word.negated:
+                yield "done" if _is_done(word, mention) else "acted on"
+        asked, texts = set(self.request.texts()), {word.text for word in mention.told}
+        if any(asked & own and not texts & own and texts & other for own, other in (_GENDERS, _GENDERS[::-1])):
+            yield "other gender"
+        own = {term for name in mention.names for term in name.terms}
+        told = _line([word for word in mention.told if word.text not in own])
+        if _AT_FAULT.search(told):
+            yield "reason against" if self._for_the_sound else "reason for"
+        if _IN_ORDER.search(told):
+            yield "reason for" if self._for_the_sound else "reason against"
+        if _BESIDE_THE_POINT.search(told):
+            yield "beside the point"
 
 
-def _singled_out(candidates: Sequence[Candidate]) -> list[Name]:
-    """As in "Only Ann matches; Bob is active", where one sentence names them all."""
-    if len({clause.place for clause, _ in candidates}) > 1:
-        return []
-    words, beside = candidates[0][0].sentence.words, sorted({name.index for _, name in candidates})
-    parts = ((name, _own_part(words, beside, name.index)) for _, name in candidates)
-    return [
-        name for name, own in parts if any(word.text == "only" and word.start < words[name.index].start for word in own)
-    ]
+def _affirmed(mention: Mention) -> set[str]:
+    return {word.stem for word in mention.told if not word.negated}
 
 
-def _by_position(phrase: list[str], names: list[Name]) -> list[Name]:
-    """Only where each record is named once, so that a place among the names is a place among the records."""
-    if len(phrase) < 2 or len({name.terms for name in names}) < len(names) or len({n.noun is None for n in names}) > 1:
-        return []
-    count = values.NUMBER_WORDS.get(phrase[2], 1) if len(phrase) > 2 else 1
-    if phrase[1] in _ORDINALS:
-        return names[_ORDINALS.index(phrase[1]) :][:count]
-    return names[-count:] if phrase[1] == "last" else []
+def _is_done(word: Word, mention: Mention) -> bool:
+    return is_past(word.text) and not any(other.text == "be" for other in mention.told)
 
 
-def _told(candidates: Sequence[Candidate], plan: Plan) -> Iterator[set[str]]:
-    """The stems of what is said of each: in its part of its sentence, in the heading above it and the list below it."""
-    sentence_at = {clause.place: clause.sentence for clause in plan.clauses}
-    for clause, name in candidates:
-        beside = sorted({other.index for near, other in candidates if near.place == clause.place})
-        words = _own_part(clause.sentence.words, beside, name.index)
-        if (heading := plan.outline.heading(clause.place)) is not None:
-            words += sentence_at[heading].words
-        for item in plan.outline.listed(clause.place) if len(beside) == 1 else ():
-            words += sentence_at[item].words
-        yield {word.stem for word in words if not word.negated}
-
-
-def _own_part(words: list[Word], names: list[int], own: int) -> list[Word]:
-    """A sentence is cut at the last joint between two names, unless they only stand in a row: "A and B are old"."""
-    cuts = [0, len(words)]
-    for first, second in pairwise(names):
-        joints = [at for at in range(first, second) if words[at].text in _JOINTS]
-        if joints and any(
-            word.text.isalpha() and not (word.capital or word.quote) for word in words[first : joints[-1]]
-        ):
-            cuts.append(joints[-1])
-    return words[max(cut for cut in cuts if cut <= own) : min(cut for cut in cuts if cut > own)]
+def _line(words: Sequence[Word]) -> str:
+    return f" {' '.join(word.text for word in words)} "
