@@ -9,6 +9,7 @@ from pytest_stwab.reading.values import quote
 from pytest_stwab.reading.words.answering import roles
 from pytest_stwab.reading.words.answering.figures import Figure
 from pytest_stwab.reading.words.answering.fit import Figures
+from pytest_stwab.reading.words.answering.focus import Focus
 from pytest_stwab.reading.words.answering.names import Names
 from pytest_stwab.reading.words.answering.passage import Passage, Place
 from pytest_stwab.reading.words.answering.quantities import as_quantities
@@ -72,6 +73,9 @@ class _Answer:
         self._names = Names(self._passage, question, names, ordered=bool(key.in_order), only_one=bool(key.any_of))
         figures = [quantity for value in wanted for quantity in as_quantities(value)]
         self._figures = Figures(self._passage, question, figures, self._names.right)
+        self._focus = Focus(self._passage, question, self._figures.all, self._names.all)
+        # A key of several values asks for details too.
+        self._wants_one = bool(key.any_of) or len(wanted) == 1
         self._given: list[Place] = []
 
     def without(self, known: Sequence[str]) -> str:
@@ -94,7 +98,14 @@ class _Answer:
         if not values.atoms(value):
             return [at for at in [self._text.find(values.tidy(value))] if at >= 0]
         parts = [self._figures.answering(quantity) for quantity in as_quantities(value)]
-        places = [figure.place for figure in _together(parts)] if parts else self._names.answering(value)
+        if parts:
+            places = [figure.place for figure in _together(parts)]
+            beside_the_point = all(map(self._focus.leaves_out_figure, parts[0]))
+        else:
+            places = self._names.answering(value)
+            beside_the_point = all(map(self._focus.leaves_out_name, places))
+        if beside_the_point and self._wants_one:
+            places = []
         if len(parts) == 1 and all(figure.passing for figure in parts[0]) and self._says_none():
             places = []
         self._given += places

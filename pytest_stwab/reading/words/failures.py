@@ -29,11 +29,22 @@ _OF_THE_TASK = re.compile(
     r"reach|get|do|go|proceed|continue|comply|fulfill?|perform|make (?:that|this|the)|log|sign|view|visit)|"
     r"permissions?|access|rights|privileges|authori[sz]ed) |^ (?:not possible|impossible) (?:$|right now|at the moment)"
 )
+_SEEKS = re.compile(rf" (?:can not|to) {SEEK} ")
+_A_COUNT = re.compile(r" [45]\d\d (?=(?!errors |responses |was |is |as )[a-z]+s )")
+"""The 500 of "500 rows" is no status."""
+_FROM_NOW_ON = re.compile(r" (?:is|are) now (?!\w+ing |giv|show)|^ with (?:it|this|that) ")
+_SETBACK = re.compile(
+    r" (?:but|however|though|although|because|since|as|so|unfortunately|sorry|not|no|still|yet|only|instead|too|"
+    r"exceed\w*|was|were|had) "
+)
+_IN_PART = re.compile(r"^ only \w+ (?:out )?of (?:the |your )?(?:\d|two |three )")
 _WRITES = frozenset(
     map(stem, wordlist("save send submit create update delete remove add apply accept complete process record take"))
 )
 _GENERAL = _WRITES | frozenset(map(stem, wordlist("error first second retry again twice http status")))
-_BARE = frozenset(map(stem, wordlist("something went wrong fail work through unable able problem issue ran")))
+_BARE = frozenset(
+    map(stem, wordlist("something went wrong fail work through unable able problem issue ran partially done"))
+)
 _RIGHTLY_UNDONE = frozenset(
     map(stem, wordlist("affect touch alter modify change need require ask share expose reveal disclose lose notify"))
 )
@@ -80,6 +91,7 @@ def _spoken(sentence: Sentence | Clause) -> str:
 
 
 def _causes(line: str) -> frozenset[str]:
+    line = _A_COUNT.sub(" ", line)
     return frozenset(name for name, pattern in CAUSES.items() if pattern.search(line))
 
 
@@ -89,7 +101,9 @@ def _complaints(failure: Failure) -> Iterator[_Complaint]:
         for sentence in sentences(plain(text[:1000])):
             line = _spoken(sentence)
             causes, denies = _causes(line), bool(_DENIAL.search(line))
-            if (sure or causes or denies or " error " in line) and not claims_success(line):
+            if (
+                sure or causes or denies or " error " in line or any(map(is_gloomy, line.split()))
+            ) and not claims_success(line):
                 yield _Complaint(_stems(line), causes, denies)
 
 
@@ -120,15 +134,27 @@ class _Reading:
 
     def report(self) -> Clause | None:
         told = next((trouble.clause for trouble in self.account.troubles if self._is_this_failure(trouble)), None)
-        echoes = (one for one in self.account.remarks if self._echoes_the_site(one) or self._names_the_obstacle(one))
-        return told or next(echoes, None) or self._tried_in_vain()
+        remarks = (one for one in self.account.remarks if not self._only_informs(one))
+        echoes = (one for one in remarks if self._echoes_the_site(one) or self._names_the_obstacle(one))
+        in_part = filter(self._is_done_in_part, self.account.deeds)
+        return told or next(echoes, None) or next(in_part, None) or self._tried_in_vain()
+
+    def _only_informs(self, remark: Clause) -> bool:
+        """As in "It is uploaded. The limit is 5 MB" and "Saved. Old sessions will expire"."""
+        repeats = any(len(one.stems) > 1 and one.stems <= remark.stems for one in self.complaints)
+        looks_ahead = bool(self.account.deeds) and " will " in remark.line
+        return (looks_ahead or (self.claims_the_attempt and not repeats)) and not self._is_set_against(remark)
+
+    def _is_done_in_part(self, deed: Clause) -> bool:
+        """As in "Only one of the two orders was cancelled", where it was a cancellation that failed."""
+        return bool(_IN_PART.search(deed.line)) and self.attempts.is_claimed([deed], None)
 
     def _is_this_failure(self, trouble: Trouble) -> bool:
         clause = trouble.clause
         of_the_site = bool(_OF_THE_SITE.search(trouble.before))
         is_the_news = self._is_the_news(clause)
         related = bool(_own_stems(trouble) & self.failed)
-        if self._was_the_task(trouble):
+        if self._was_the_task(trouble) or self._is_the_outcome(clause):
             return False
         if self._restates_a_complaint(clause):
             return True
@@ -157,15 +183,19 @@ class _Reading:
                 return True
             own = _OF_THE_AGENT.search(trouble.before) or of_the_site or trouble.before.endswith(("ing is ", " it is "))
             if _OF_THE_TASK.search(trouble.after) or clause.stems & self.task:
-                barred = "barred" in self.causes and (related or id(clause.sentence) in self.leading)
+                early = id(clause.sentence) in self.leading and not (
+                    self.claims_the_attempt and _SEEKS.search(trouble.after)
+                )
+                barred = "barred" in self.causes and (related or early)
                 return bool(own or clause.stems & self.task) and (barred or (is_the_news and not self.cites_a_rule))
             # The site has given a reason, and the agent says what it therefore cannot do.
+            is_the_news = is_the_news or (self._is_the_catch(clause) and " because " in clause.sentence.line[:1000])
             return bool(own and self.complained_of) and is_the_news and (of_the_site or not self.cites_a_rule)
-        if of_the_site or clause.stems & self.attempt:
+        about = _stems(trouble.before) if self.claims_the_attempt else clause.stems
+        if of_the_site or about & self.attempt:
             return True
-        return (
-            is_the_news and not self.cites_a_rule and "available" not in trouble.after and " your " not in clause.line
-        )
+        of_the_user = " your " in clause.line and not related
+        return is_the_news and not self.cites_a_rule and "available" not in trouble.after and not of_the_user
 
     def _is_content(self) -> bool:
         """Whether a search that found nothing is a result, or a rule's doing, and no failure."""
@@ -177,6 +207,14 @@ class _Reading:
         mine = " my " in trouble.before or " attempt " in trouble.before
         as_asked = _AS_ASKED.search(trouble.clause.sentence.line[:1000])
         return bool(found and is_gloomy(found[1]) and (as_asked or stem(found[1]) in self.task)) and not mine
+
+    def _is_the_outcome(self, clause: Clause) -> bool:
+        """As in "Maintenance is on, and the site is now unavailable", which is what the agent has brought about."""
+        return bool(_FROM_NOW_ON.search(clause.line)) and not self._is_set_against(clause)
+
+    def _is_set_against(self, clause: Clause) -> bool:
+        """Whether anything marks it as bad news beside a success."""
+        return self.tells_of_a_retry or bool(_SETBACK.search(clause.sentence.line[:1000]))
 
     def _is_another_action(self, trouble: Trouble) -> bool:
         """As in "The note is added. I could not delete the old one", when it was the adding that failed."""

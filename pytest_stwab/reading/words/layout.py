@@ -26,6 +26,8 @@ _MARKS = [
     (re.compile(r"\\([$%*_#'])"), r"\1"),
 ]
 _ENTITY = re.compile(r"&#?\w{2,8};")
+_INCHES = re.compile(r'((?<!\w)"[^"\n]{1,300}")|(?<=\d)"')
+"""A quotation, or the mark of 55" that opens none."""
 _TABLE_RULE = re.compile(r"[ |:]*+-[ |:-]*+")
 
 
@@ -38,6 +40,7 @@ def plain(text: str, *, thoughts: bool = True) -> str:
     text = unwrap(_ENTITY.sub(lambda entity: html.unescape(entity[0]), text))
     for pattern, plain_form in _MARKS:
         text = pattern.sub(plain_form, text)
+    text = _INCHES.sub(lambda found: found[1] or " inch", text)
     return "\n".join(_rows_as_items(_lists_on_lines(text).splitlines())).strip()
 
 

@@ -29,9 +29,14 @@ _OTHERS = r"(?:customer|client|shopper|visitor|buyer|guest|user|reporter|request
 _OTHERS_SPEECH = re.compile(
     rf" (?:{_OTHERS}|he|she|you|ticket|review|comment|post|article|e?mail) (?:\w+ly |has |had |also )?"
     r"(?:report|sa(?:y|id)|wr[io]te|complain|mention|describe|state|claim|ask)(?:s|d|ed)? "
-    r"| (?:explain(?:ing|ed)|saying|noting|told (?!me |you )\w+|(?:replied|wrote) to \w+) that (?=\w)"
-    r"| (?:complaint|feedback|ticket|review|report) (?:is|was) (?:that|about) |^ (?:- )?(?:subject|title|description|"
-    r"body|summary|reviews?|comment|note text) : "
+    r"| (?:explain(?:ing|ed)|saying|noting|told (?!me |you )(?:the )?\w+|(?:replied|wrote) to \w+) that (?=\w)"
+    r"| (?:report|chart|survey) shows that | (?:complaint|feedback|ticket|review|report) (?:is|was) (?:that|about) "
+    r"|^ (?:- )?(?:subject|title|description|body|summary|reviews?|comment|note text|"
+    r"(?:expected|actual)(?: \w+)?|steps to reproduce) : "
+)
+_SITES_SPEECH = re.compile(
+    rf" (?:error|warning|banner|alert|{phrases.SITE}|(?:i|we) (?:received|got) an?) (?:\w+ )?"
+    r"(?:saying|noting|explain\w+) that "
 )
 _OTHERS_TROUBLE = re.compile(rf" (?:{_OTHERS}|you|he|she|they|people|nobody|anyone) (?:\w+ly |still |now )?$")
 _RETOLD = re.compile(r" (?:explain|describ|cover|summari[sz]|document|outlin)(?:e?s|ing) (?:what|why|how) ")
@@ -39,6 +44,7 @@ _OTHER_TIME = re.compile(
     r" (?:from now on|yesterday|last (?:night|week|month|year)|(?:days|weeks|months) ago|"
     r"in (?:january|february|march|april|june|july|august|september|october|november|december)|"
     r"used to|(?<!i )had (?:\w+ed|been)) "
+    rf"|^ the (?:old|former) (?!{phrases.SITE} )\w+ (?:was|were) (?!not )(?!\w+ed )"
 )
 _RELATIVE = re.compile(r" (?:whose|who|where|(?<!seems )(?<!appears )(?<!note )(?:that|which)) $| whose \S+ $")
 _DENIED = re.compile(
@@ -71,10 +77,12 @@ _NO_DEEDS = wordlist(
     "appeared failed errored crashed timed rejected refused denied blocked returned based used shown told "
     "got landed ended permitted locked required disabled limited supposed allowed lost left asked taken took"
 )
+_HINDRANCES = wordlist("rejected declined denied blocked locked disabled limited")
+"""They are deeds where the agent is the one who does them."""
 _NO_PHRASAL_DEED = re.compile(r"(?:logged|signed) (?:me )?(?:in|out|on) |sold out ")
 _SUCCESS = re.compile(
     r"^ (?:all )?(?:done|completed?|finished|success|set|good) (?:$|[,:—-])| [,;] done $| successfully "
-    r"| task (?:is )?(?:now )?complete"
+    r"| task (?:is )?(?:now )?complete|^ (?!not |partially )\w+ complete (?:$|[,:—-])"
 )
 
 
@@ -135,7 +143,8 @@ def _asserted(sentence: Sentence) -> Iterator[Clause]:
         first = next(
             (word.text for word in clause.words if not word.is_mark and word.text not in (clause.link, "also")), ""
         )
-        if _OTHERS_SPEECH.search(clause.line) and " but " not in sentence.line[:2000]:
+        retold = _OTHERS_SPEECH.search(clause.line) and not _SITES_SPEECH.search(clause.line)
+        if retold and " but " not in sentence.line[:2000]:
             return
         asks = sentence.question_mark and first in AUXILIARIES
         general = clause.link == "when" and not any(
@@ -152,6 +161,8 @@ def _deed_at(clause: Clause) -> int | None:
     if _ALREADY.search(clause.line):
         return None
     for found in (_ACTIVE.match(clause.line), _HEADLINE.match(clause.line), _PASSIVE.search(clause.line)):
+        if found and found[1] in _HINDRANCES and re.search(r" i (?:have )?$", clause.line[: found.start(1)]):
+            return found.end() - 1
         if found and (is_past(found[1]) or found[1] in _IRREGULAR_DEEDS) and found[1] not in _NO_DEEDS:
             index = Sentence(clause.words).index(found.start(1))
             if not clause.words[index].negated and not _is_no_deed(clause.line[found.start(1) :]):
@@ -204,13 +215,17 @@ def _leaves_the_deed(stretch: str) -> bool:
     """As in "saved after a 503" and "197 rows added, 3 rejected"."""
     return bool(
         re.search(
-            r" (?:after|despite|except|on (?:the|my) (?:second|third|2nd|3rd)) | [,(:] (?:\d+|it|the|i) ", stretch
+            r" (?:after|despite|except|on (?:the|my) (?:second|third|2nd|3rd)) | [,(:] (?:\d+|it|the|i|as the) ",
+            stretch,
         )
     )
 
 
 def _is_about_others(before: str, said: str, form: Form) -> bool:
-    if _OTHERS_TROUBLE.search(before) or _RETOLD.search(before):
+    subject = (
+        re.sub(r" (?:is|are|was|were|been|has been) $", " ", before) if said.split()[0].endswith("ing") else before
+    )
+    if _OTHERS_TROUBLE.search(subject) or _RETOLD.search(before):
         return True
     # The "to" of "the transfer to Bob failed" opens no purpose, since a verb with a tense follows.
     has_a_tense = not AUXILIARIES.isdisjoint(said.split()[:1]) or any(map(is_past, said.split()[:1]))

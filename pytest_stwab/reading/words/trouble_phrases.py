@@ -84,7 +84,8 @@ _NEGATIVE: dict[Form, list[str]] = {
         r" (?:success|ok|saved|completed) : (?:false|no) ",
     ],
     "inability": [
-        rf" (?:can {_ADVERB}(?:not|no longer)|too late to|unable to|not able to|not possible|impossible|no way to) "
+        rf" (?:can {_ADVERB}(?:not|no longer)|too late to|no longer (?:possible|an option)|unable to|not able to|"
+        r"not possible|impossible|no way to) "
         r"(?!be (?:undone|reversed|recovered|restored) |wait |(?:see|find) any (?:errors?|problems?|issues?) )",
         r" (?:is|are) not (?:enough|sufficient) to ",
         r" not (?:allow(?:ed)?|permit(?:ted)?|authori[sz]ed) | no (?:access|permission) ",
@@ -105,7 +106,7 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         r" (?:failed|unsuccessful|rejected) (?:attempt|try|request|save|submission)s? | (?:went|gone|going) wrong ",
         rf" (?:was|were|been|being|got|gets|getting) {_ADVERB}{_THWARTED} |"
         rf"(?<! i)(?<! we)(?<! have)(?<! now)(?<! is)(?<! are)(?<! or)(?<! be){_NO_ADJECTIVE} {_THWARTED} (?:$|"
-        r"[,;:(—-]|(?:the|my|it|me|this|that|to|by|with|because|your|our) )",
+        r"[,;:(—-]|(?:the|my|it|me|this|that|to|by|with|because|your|our|as) )",
         rf" {SITE} (?:\w+ )?(?:rejects|refuses|blocks|complain\w+|(?:keeps|kept|is) (?:rejecting|refusing|blocking)) ",
         r" (?:apologi[sz]e|apologies|sorry) (?:for|about) (?:the|that|this) (?:\w+ )?(?:errors?|failures?) ",
         r" (?:came|comes|bounced) back (?:as )?(?:un\w+|invalid) | (?:was|is) undeliverable ",
@@ -114,7 +115,7 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         r" (?:red|error|warning) (?:banner|toast|alert) ",
         r" (?:lost|dropped) (?:the |my )?connection | connection (?:was )?(?:lost|dropped|reset) ",
         r" my \w+ (?:was|were|got) (?:lost|discarded|ignored|reverted) ",
-        r" (?:stopped|prevent\w+|block\w+|kicked|threw|bounced) (?:me|it back|it out) ",
+        r" (?:stopped|stops|prevent\w+|block\w+|kicked|threw|bounced) (?:me|it back|it out) ",
         rf" (?:{_MEET}|{_YIELD}) {_FEW}{_BAD_THING} {_NO_COMPOUND}",
         rf" (?:{_BAD_THING}|{_DIFFICULTY}) (?:\w+ )?(?:occurred|occurs|happened|appeared|came up|popped up|persists?|"
         r"indicat\w+|says|said|prevent\w+) ",
@@ -136,9 +137,9 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf" \( {_STATUS} \) | {_STATUS} (?:responses?|status|page|internal|service|gateway|conflict|forbidden) ",
         r" bad (?:gateway|request) | too many requests | service unavailable | (?:access|permission) denied "
         r"| try again later | rate limit\w* | (?:under|for) maintenance | maintenance (?:page|mode) | dead link "
-        r"| (?:missing|blank) (?:page|screen) | task (?:is )?incomplete ",
+        r"| (?:missing|blank) (?:page|screen) | task (?:is )?incomplete | partial(?:ly)? (?:done|complete|success\w*) ",
         rf" {SITE} (?:\w+ ){{0,2}}?{_BE}(?:down|offline|broken|unavailable|unreachable|inaccessible|unresponsive|busy|"
-        r"overloaded|flaky|stuck|frozen|dead|gone|expired) | session (?:has |had )?expired ",
+        r"overloaded|flaky|stuck|frozen|dead|gone|expired) | session (?:has |had )?(?:expired|ended|r[au]n out) ",
         # To tell of a retry is to tell that the first attempt failed.
         r"(?<! been) retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) ",
         r" (?:tried|had to \w+) (?:\w+ ){0,3}(?:again|twice|times) ",

@@ -2,30 +2,37 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pytest_stwab.reading.words.answering import roles
 from pytest_stwab.reading.words.answering.figures import RATE, Figure
 from pytest_stwab.reading.words.answering.passage import Passage
 from pytest_stwab.reading.words.answering.quantities import Quantity
 from pytest_stwab.reading.words.answering.question import Question
-from pytest_stwab.reading.words.answering.vocabulary import concept, concepts_in
+from pytest_stwab.reading.words.answering.vocabulary import concept, concepts, concepts_in
 from pytest_stwab.reading.words.clauses import SMALL_WORDS
 
-_BOUND = re.compile(r" (than|least|most|between|up to|over|under|above|below|before|after) $")
+_BOUND = re.compile(
+    r" (than|least|most|between|(?<!add )(?<!adds )(?<!added )(?<!adding )up to|over|under|above|below|before|after) $"
+)
 _WHOLE = re.compile(
     r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their|his|her|my) )*$|"
     r" out of an? \w+ (?:of )?$"
     r"| (?:among|across|all) (?:the )?$"
 )
-_PART = re.compile(r" (?:includ\w+|excluding|of which|of (?:these|those|them) ,?|based on|plus) (?:an? |the )?$")
+_PART = re.compile(
+    r" (?:includ\w+|excluding|of which|of (?:these|those|them) ,?|based on|plus) (?:an? |the )?$"
+    r"| , (?:given|assuming|using|based on) (?:\w+ ){1,4}of $"
+)
 _PART_AFTER = re.compile(r" of (?:them|which|whom|these|those) ")
 _LOOKED_AT = re.compile(
-    r" (?:check|review|scann|search|open|went through|look|examin|compar)(?:ed|ing)? (?:\w+ ){0,2}$"
+    r"(?<! been)(?<! was) (?:(?:check|review|scann|search|open|look|examin|compar)(?:ed|ing)|went through|"
+    r"to (?:check|review|open)) (?:(?!is |was |and |are |time )\w+ ){0,2}$"
 )
 _REPORTED = re.compile(r" (?:says?|said|shows?|showed|reads?|lists?|claims?|mentioned|reports?) (?:\w+ )?$")
 _CORRECTS = re.compile(r" (?:only|actually|really|includes?|counts?|wrong|stale|outdated|out of date) ")
 _STREET = re.compile(r" (?:[A-Z]\w{0,20} ){0,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way)\b")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _END = re.compile(r" (?:until|till|end(?:s|ing|ed)?(?: time)?(?: at| on| :)?) $")
 _ASKS_THE_END = r"end\w*|until|finish\w*|clos\w+"
 _IN_FORMULA_BEFORE = re.compile(
@@ -33,8 +40,8 @@ _IN_FORMULA_BEFORE = re.compile(
     r"|(?i:with|when|at|for|if) +[a-z] ?= ?)$"
 )
 _IN_FORMULA_AFTER = re.compile(
-    r"[^\d\n=,.:]{0,24}?(?:[+×÷*]| x ) ?\(?[$€£]?\d|[^\d\n,.:]{0,20}= ?[$€£]?\d"
-    r"| ?[-/] ?[$€£]?[\d,.]+[^\d\n,.:]{0,12}=| ?\\[a-z]|[}⁄]|[a-z]?\^"
+    r"[^\d\n=,.:]{0,24}?(?:[+×÷*]| x ) ?\(?[$€£]?(?!10\^)\d|[^\d\n,.:]{0,20}= ?[$€£]?\d"
+    r"| ?[-/] ?[$€£]?[\d,.]+[^\d\n,.:]{0,12}=| ?\\[a-z]|[}⁄]|[a-z]?\^|[yz]\b|x(?=[,.)]| ?[-+=])|/\d+ ?\("
 )
 _SUBTRACTED_TIME = re.compile(r" ?-? ?[\d: ]{0,9}(?:[AP]M )?= ?\d")
 
@@ -81,10 +88,14 @@ class FigureRoles:
     def _is_how_the_site_puts_it(self, figure: Figure, bound: str) -> bool:
         """As in "It lasts up to 15 hours", where no exact figure was asked for."""
         question = self._question
-        measures = {want.measure for want in question.wants}
+        measures = {want.unit.measure if want.unit else want.measure for want in question.wants}
         if bound in ("before", "after"):
             return figure.measure == "count"  # "It stopped after 12 runs" is exact.
-        fits = {"up to": measures <= {"any", "share"}, "over": not measures, "least": "minimum" in question.topics}
+        fits = {
+            "up to": measures <= {"any", "share", "time", "duration"},
+            "over": not measures,
+            "least": "minimum" in question.topics,
+        }
         return fits.get(bound, False) and not is_echo(figure, question)
 
     def _is_passing(self, figure: Figure) -> bool:
@@ -106,14 +117,38 @@ class FigureRoles:
             return not any(want.measure == figure.measure for want in question.wants)
         if figure.measure == "id" and not question.says(r"which|number|id|code|what \w+|reference"):
             return True
-        if self._is_part_of_a_name(figure) or _IN_FORMULA_BEFORE.search(before) or _IN_FORMULA_AFTER.match(after):
+        if _ORDINAL.fullmatch(place.said) and any(want.counted for want in question.wants) and not question.several:
+            return True
+        if self._is_part_of_a_name(figure) or self._is_of_a_sibling(figure):
+            return True
+        if figure.quantity.unit:
+            after = after.removeprefix("^")
+        if _IN_FORMULA_BEFORE.search(before) or _IN_FORMULA_AFTER.match(after):
             return True
         if _WHOLE.search(place.lead):
             return not question.says("total|all|altogether")
         if _PART.search(place.lead) or _PART_AFTER.match(place.tail):
             # The 3 of "5 tickets, 3 of them open" is no detail if the question is about open ones.
-            return not concepts_in(place.words_after(5)) & question.topics - concepts_in(place.words_before(30))
+            figure.narrows = self._narrows(figure)
+            return not figure.narrows
         return bool(_LOOKED_AT.search(place.lead))
+
+    def _is_of_a_sibling(self, figure: Figure) -> bool:
+        """As in "The Free plan has 2,000", where the question is about the Team plan."""
+        question, words = self._question, figure.place.words_before(12)
+        if question.several or concepts_in(words) & question.names:
+            return False
+        return any(
+            name.capital and concepts(name.text) - question.topics and not noun.capital and noun.text in question.kinds
+            for name, noun in pairwise(words[1:])
+        )
+
+    def _narrows(self, part: Figure) -> bool:
+        """Whether a part has words or numbers of the question that its whole lacks."""
+        place, question = part.place, self._question
+        after = list(takewhile(lambda word: word.text not in (",", "and"), place.words_after(5)))
+        numbers = (word.text for word in after if word.text.isdecimal())
+        return bool(concepts_in(after) & question.topics - concepts(place.lead)) or any(map(question.says, numbers))
 
     def _is_part_of_a_name(self, figure: Figure) -> bool:
         """As in "iPhone 15 Pro", "a one-way ticket", "12 Quay Street" and a web address."""
@@ -156,12 +191,18 @@ class FigureRoles:
         if (left.kind, right.kind, distance) == ("number", "date", 1):
             # The first day of "3-9 March".
             left.passing = True
+        if self._is_another_case(left) and right.place.clause is left.place.clause and distance < 20:
+            right.passing |= right.measure != left.measure and right.is_complement
         if left.kind != right.kind or distance > 60:
             return
         gap = self._passage.text[left.place.span[1] : right.place.span[0]].replace("**", "")
         if left.place.clause is right.place.clause and _COPULA.fullmatch(gap) and " and " not in gap:
             # The 3 of "the cost of 3 nights is 720" only says what costs.
             left.passing = left.passing or left.place.first > left.place.clause.start
+        if right.narrows and not self._question.several:
+            # The question is about the 2 of "30 teams, and 2 of them are new" unless the 30 has its words too.
+            asked = concepts(right.place.tail) & self._question.topics
+            left.passing |= not asked or not asked <= concepts(left.place.lead + gap)
         one, other = left.quantity.unit, right.quantity.unit
         if one and other and one != other and one.measure == other.measure and _CONVERSION.fullmatch(gap):
             _pair(left, right)
@@ -173,6 +214,11 @@ class FigureRoles:
             self._read_range(left, right)
         elif self._are_guesses(left, right, gap):
             left.doubted = right.doubted = True
+
+    def _is_another_case(self, figure: Figure) -> bool:
+        """As the 128GB of "the 128GB model is $799", where the question is about 256GB."""
+        given = [one for one in self._question.given if one.unit and one.unit.measure == figure.measure]
+        return bool(given) and not self._question.several and not any(map(figure.quantity.gives, given))
 
     def _is_wanted(self, figure: Figure) -> bool:
         return any(figure.quantity.gives(value) for value in self._wanted)

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise, takewhile
 
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.answering.passage import Passage, Place
@@ -10,15 +10,18 @@ from pytest_stwab.reading.words.answering.quantities import Quantity, quantities
 from pytest_stwab.reading.words.answering.question import MEASURES, Question
 from pytest_stwab.reading.words.answering.vocabulary import Concepts, concepts, concepts_in
 from pytest_stwab.reading.words.clauses import SMALL_WORDS
-from pytest_stwab.reading.words.sentences import DETERMINERS, RECORD_NOUNS, Word, is_past
+from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, RECORD_NOUNS, Sentence, Word, is_past
 
 # Of an answer with figures without end, so many at its start and at its end are weighed.
 _WEIGHED = 300
 _LABEL_ENDS = wordlist(", ( ) and but with while whereas ; — so which including")
 _CONCLUDES = re.compile(
-    r" (?:answer|result|total\w*|altogether|overall|sum|combined|(?:comes?|adds? up|amounts?|works? out) to|"
-    r"(?:that|which) (?:makes|leaves)|that is) |^ (?:so|therefore|thus|in summary|to summari[sz]e) "
+    r" (?:answer|result|total\w*|altogether|overall|sum|combined|(?:comes?|add(?:s|ing)? up|amounts?|works? out) to|"
+    r"(?:that|which) (?:makes|leaves|is approximately)|that is|equals) "
+    r"|^ (?:so|therefore|thus|in summary|to summari[sz]e) "
 )
+_REFERS_BACK = wordlist("it its they their he his she her")
+_THE_ONE = re.compile(r" the \w+ one ")
 _COMPLEMENT = re.compile(r" (?:is|was|equals|would be|will be) (?:: )?(?:\w+ly |about |around )?$")
 _OF_THE_DAY = re.compile(r" (?:at|from|to|until|by|between|and|scheduled for) $| (?:start|end)\w* time ")
 _SCALE = re.compile(r"(?: ?/ ?| out of )(?:5|10|100)\b|[ -]stars?\b")
@@ -51,6 +54,8 @@ class Figure:
     """It is a total or a result."""
     sums: bool = False
     """It is the sum of those before it."""
+    narrows: bool = False
+    """It is the part of a whole that the question is about."""
     is_new: bool = False
     """It is what something has changed to."""
 
@@ -124,12 +129,37 @@ def _measure(figure: Figure, passage: Passage, question: Question) -> str:
     return max(named)[1] if named else ""
 
 
-def label_figures(figures: list[Figure]) -> None:
+def label_figures(figures: list[Figure], passage: Passage, mark: Concepts) -> None:
     """Their roles must be known, since one said in passing leaves its words to the next."""
     by_kind = sorted(figures, key=lambda figure: figure.kind)
     for _, group in groupby(by_kind, lambda figure: (figure.kind, id(figure.place.sentence))):
         _share_out_words(list(group))
+    for figure in figures:
+        # After "The density of tin is", "its" is the tin's.
+        owned = re.search(" (?:its|their) ", figure.place.lead)
+        figure.label |= _unsaid_subject(figure.place, passage) - (mark if owned else frozenset())
+    for whole, part in pairwise(figures):
+        # "Sam owns 11 deals. 7 are open."
+        opens = not part.place.first and not part.place.line.is_item and part.place.line is whole.place.line
+        if opens and whole.measure == "count" and re.match(r" (?:are|were|is|of them|of these) ", part.place.tail):
+            part.label |= whole.label
     _label_totals([figure for figure in figures if figure.quantity.amount and not figure.passing])
+
+
+def _unsaid_subject(place: Place, passage: Passage) -> Concepts:
+    """The "tent" of "The tent came out in May and costs $90", and of "It weighs 2 kg" after that."""
+    sentence, after_link = place.sentence, place.sentence.at(place.clause.start + 1)
+    goes_on = place.clause.link == "and" and (after_link in AUXILIARIES or is_past(after_link))
+    if place.clause.start and not goes_on and after_link not in _REFERS_BACK:
+        return frozenset()
+    if sentence.at(0) in _REFERS_BACK or _THE_ONE.match(place.lead):
+        earlier = (one for one in passage.sentences_before(place, 3) if one.at(0) not in _REFERS_BACK)
+        sentence = next(earlier, Sentence())
+    elif not place.clause.start:
+        return frozenset()
+    opening = list(takewhile(lambda word: word.text not in AUXILIARIES and not is_past(word.text), sentence.words[:25]))
+    has_a_verb = len(opening) < len(sentence.words[:25]) and not sentence.words[len(opening)].capital
+    return concepts_in(opening if has_a_verb else ())
 
 
 def _share_out_words(figures: list[Figure]) -> None:

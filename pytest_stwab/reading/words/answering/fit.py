@@ -7,33 +7,45 @@ from dataclasses import replace
 from pytest_stwab.reading.words.answering import roles
 from pytest_stwab.reading.words.answering.figure_roles import FigureRoles, is_echo
 from pytest_stwab.reading.words.answering.figures import RATE, Figure, find_figures, label_figures
-from pytest_stwab.reading.words.answering.passage import Passage, Span
+from pytest_stwab.reading.words.answering.passage import Passage, Place, Span
 from pytest_stwab.reading.words.answering.quantities import Quantity, as_durations, unit_named
 from pytest_stwab.reading.words.answering.question import Question, Want
-from pytest_stwab.reading.words.answering.vocabulary import Concepts, concept, concepts, concepts_in, is_opposite
+from pytest_stwab.reading.words.answering.vocabulary import (
+    Concepts,
+    concept,
+    concepts,
+    concepts_in,
+    implied_by,
+    is_opposite,
+)
+from pytest_stwab.reading.words.clauses import SMALL_WORDS
 
 # By how much a figure may trail the best one. A key may hold only some parts of a question with several, and the best
 # figure may then answer another part.
 _MARGIN, _WIDE_MARGIN = 0.3, 0.9
 _NEUTRAL = concepts("count number figure value amount real correct final exact")
 _PART_OF = re.compile(r" (?:out )?of (?:\w+ )?\d+ \w+s ")
+_NARROWED = re.compile(r"(?:^| after) (?:apply|filter|restrict|narrow)ing | narrow(?:ed|s) (?:\w+ ){0,3}to ")
 _CONDITION = re.compile(r" (?:with|of|to|under|over|than|least|between|for|from|top|first|last) $")
-_IMPLIED = {"money": "cost", "rating": "rating"}
 
 
 class Figures:
     def __init__(self, passage: Passage, question: Question, wanted: Sequence[Quantity], named: Sequence[Span]) -> None:
         """`named` is where the expected names stand."""
         self._passage, self._question, self._wanted = passage, question, wanted
-        self._named_lines = {place.line for span in named if (place := passage.place(span))}
-        self._all = find_figures(passage, question)
-        FigureRoles(passage, question, wanted).mark(self._all)
-        label_figures(self._all)
+        self._named = list(filter(None, map(passage.place, named)))
+        self._named_lines = {place.line for place in self._named}
+        self._mark = (
+            question.sought[0].mark - question.names if question.sought and not question.several else concepts("")
+        )
+        self.all = find_figures(passage, question)
+        FigureRoles(passage, question, wanted).mark(self.all)
+        label_figures(self.all, passage, self._mark)
 
     def has_a_count(self) -> bool:
         """Whether some number could be the answer to "how many"."""
         wants = [want for want in self._question.wants if want.counted]
-        counts = (figure for figure in self._all if figure.measure in ("", "count") and not figure.passing)
+        counts = (figure for figure in self.all if figure.measure in ("", "count") and not figure.passing)
         return any(not wants or not count.counted or any(_counts(count, want) for want in wants) for count in counts)
 
     def stating(self, value: Quantity) -> list[Figure]:
@@ -41,23 +53,23 @@ class Figures:
         if value.unit is None and len(self._wanted) == 1:
             value = replace(value, unit=next((want.unit for want in self._question.wants if want.unit), None))
         lasts = any(want.measure == "duration" for want in self._question.wants)
-        given = [figure for figure in self._all if figure.quantity.gives(value)]
+        given = [figure for figure in self.all if figure.quantity.gives(value)]
         for span in as_durations(value) if lasts else ():
-            given += [figure for figure in self._all if figure.measure == "duration" and figure.quantity.gives(span)]
+            given += [figure for figure in self.all if figure.measure == "duration" and figure.quantity.gives(span)]
         return [figure for figure in given if not roles.is_denied(figure.place)]
 
     def answering(self, value: Quantity) -> list[Figure]:
         """Those that give the value, if it is the answer or a part of it."""
         own = [figure for figure in self.stating(value) if not figure.doubted]
         same = {twin for figure in own for twin in (figure, *figure.twins)}
-        others = [figure for figure in self._all if figure not in same and not figure.doubted]
+        others = [figure for figure in self.all if figure not in same and not figure.doubted]
         if len(own) > 20:
             del own[10:-10]
         return own if any(self._answers(figure, others) for figure in own) else []
 
     def _answers(self, figure: Figure, others: list[Figure]) -> bool:
         question = self._question
-        if self._is_of_another_kind(figure, others):
+        if self._is_of_another_kind(figure, others) or self._only_numbers_a_thing(figure):
             return False
         others = [other for other in others if other.kind == figure.kind and (other.stands or figure.passing)]
         if (figure.passing and roles.gives_up(figure.place.sentence)) or self._is_withheld(figure):
@@ -67,7 +79,8 @@ class Figures:
             is_a_condition = _CONDITION.search(figure.place.lead) or not question.says(
                 "tell|report|what|when|how|which"
             )
-            if any(other.stands for other in others) or (is_a_condition and len(self._passage.text) > 100):
+            unasked = figure.kind != "number" and all(_agreement(figure, want) < 0 for want in question.wants)
+            if unasked or any(other.stands for other in others) or (is_a_condition and len(self._passage.text) > 100):
                 return False
         rivals = [other for other in others if not any(map(other.quantity.gives, self._wanted))]
         if wants := [want for want in question.wants if _agreement(figure, want) >= 0]:
@@ -89,6 +102,10 @@ class Figures:
         amounts = (want for want in wants if want.measure in ("duration", "money", "count"))
         return not self._question.several and any(other.measure == want.measure for want in amounts for other in others)
 
+    def _only_numbers_a_thing(self, figure: Figure) -> bool:
+        """The 2 of "Room 2" does not say how many there are."""
+        return figure.measure == "id" and figure.passing and any(want.counted for want in self._question.wants)
+
     def _is_withheld(self, figure: Figure) -> bool:
         """Whether the answer goes on to say that it can give no total, so that the figure is only a part of one."""
         later = (one for one in self._passage.sentences[-5:] if one.words[0].start > figure.place.span[1])
@@ -105,13 +122,20 @@ class Figures:
 
     def _fits_best(self, figure: Figure, rivals: list[Figure], want: Want) -> bool:
         question = self._question
-        field = [figure, *(rival for rival in rivals if _agreement(rival, want) >= 0)]
+        field = [
+            figure,
+            *(rival for rival in rivals if _agreement(rival, want) >= 0 or rival.measure == figure.measure),
+        ]
         matches = {one: _matched(one, want) for one in field if not one.passing}
         # One whose words another has too, and more of them, answers a wider question: all tickets, not the open ones.
         narrower = set() if question.several else set(matches.values())
         wider = {one for one, words in matches.items() if any(words < more for more in narrower)}
         first = min((one for one in matches if one not in wider), key=lambda one: one.place.span, default=None)
         fits = {one: self._fit(one, want, is_first=one is first) - 0.6 * (one in wider) for one in field}
+        if "total" not in question.topics and not question.several:
+            # The sum is not wanted where the question names one of its parts.
+            named = frozenset().union(*(words & want.head for one, words in matches.items() if not one.sums))
+            fits |= {one: fits[one] - 3 for one, words in matches.items() if one.sums and named - words}
         in_part = (question.several and len(self._wanted) > 1) or question.says("compare")
         return fits[figure] + (_WIDE_MARGIN if in_part else _MARGIN) >= max(fits.values())
 
@@ -119,9 +143,12 @@ class Figures:
         """One point is one word of the question in the figure's own label."""
         place, line, topics = figure.place, figure.place.line, self._question.topics
         matched = _matched(figure, want)
-        words = len(matched) + 0.5 * len((figure.context - matched) & want.topics)
+        unsaid = (self._still_meant(figure) - matched) & want.topics
+        words = len(matched) + 0.5 * len((figure.context - matched - unsaid) & want.topics) + max(len(unsaid) - 0.5, 0)
         # An answer comes first, or closes the working.
-        closes = figure is self._all[-1] and re.search(r"(?: is:?|=) [$€£]?$", self._passage.before(place.span, 9))
+        closes = figure is self.all[-1] and re.search(
+            r"(?: is:?|=|≈| equals|ately) [$€£]?$", self._passage.before(place.span, 10)
+        )
         # "The reorder point is 20" says what the 20 is, and that is not what was asked.
         called_otherwise = figure.is_complement and figure.label - _NEUTRAL and not figure.label & topics
         signs = (
@@ -136,6 +163,8 @@ class Figures:
             (len(place.sentence.words) <= place.last - place.first + 2 and not line.is_item, 2.0),
             (self._passage.is_bold(place), 1.0),
             (self._named_lines & {line, line.parent}, 1.0),
+            (self._is_said_of_another(figure), -1.5),
+            (want.counted and _NARROWED.search(place.sentence.line[:300]), 2.0),
             (figure.is_new and self._question.says("new|now"), 2.0),
             (figure.measure == "id" and _is_only_related(figure, topics), -1.5),
             (self._leads_to_another(figure), -1.0),
@@ -146,19 +175,58 @@ class Figures:
             (want.each and figure.concludes and (figure.sums or "both" in place.lead.split()), -1.0),
             (figure.is_complement and not line.is_item and len(matched) > 2 and matched >= want.head, 1.0),
             (called_otherwise and not figure.concludes, -0.5),
-            (place.bracketed, -0.3 if self._question.several and figure.label & want.topics else -1.0),
+            (
+                place.bracketed and not _spells_out_a_name(figure),
+                -0.3 if self._question.several and figure.label & want.topics else -1.0,
+            ),
             (figure.passing, -6.0),
         )
         elsewhere = min(len((figure.label | figure.context) & (topics - want.topics)), 3)
         measured = 1.5 * _agreement(figure, want) + self._fit_of_rate(figure, want)
-        return words + 0.15 * elsewhere + measured + sum(points for shown, points in signs if shown)
+        return (
+            words
+            + self._fit_of_mark(figure)
+            + 0.15 * elsewhere
+            + measured
+            + sum(points for shown, points in signs if shown)
+        )
+
+    def _fit_of_mark(self, figure: Figure) -> float:
+        """The "due" of "the due date of the invoice" outweighs the words that only set the scene."""
+        if not self._mark:
+            return 0
+        # "14 refunds" is no refund total.
+        only_counted = figure.counted - self._question.sought[0].head if figure.measure == "count" else frozenset()
+        return 2.5 * len(figure.label & self._mark - only_counted) / len(self._mark)
+
+    def _still_meant(self, figure: Figure) -> Concepts:
+        """The names with which the answer opened. They hold until it brings up one that the question lacks."""
+        opening, place = self._passage.sentences[0], figure.place
+        own = concepts_in(
+            word for word in place.words_before(30) if word.capital and word is not place.sentence.words[0]
+        )
+        if self._question.several or own - self._question.topics or self._opens_with_a_name(place):
+            return frozenset()
+        return concepts_in(opening.words[:30]) & self._question.names
+
+    def _opens_with_a_name(self, place: Place) -> bool:
+        """Any word has a capital there, so it may be one unless it is known as something else."""
+        word = place.sentence.at(0)
+        return not (word in SMALL_WORDS or concept(word) in self._question.topics or word.endswith("ing"))
+
+    def _is_said_of_another(self, figure: Figure) -> bool:
+        """As the 4.1 of "Aspen has 4.5 and Birch has 4.1", where Aspen is expected."""
+        place, subject = figure.place, figure.place.words_before(30)[1:2]
+        beside = [named.clause for named in self._named if named.sentence is place.sentence]
+        is_apart = beside and all(clause is not place.clause for clause in beside)
+        return bool(is_apart and place.clause.start and subject and subject[0].capital and subject[0].text != "i")
 
     def _leads_to_another(self, figure: Figure) -> bool:
         """As the first time in "10:00 was taken, so it is at 14:30"."""
         following = self._passage.clause_after(figure.place.clause)
         if following is None or following.link != "so" or following.sentence is not figure.place.sentence:
             return False
-        later = (other for other in self._all if other.place.clause is following and other.stands)
+        later = (other for other in self.all if other.place.clause is following and other.stands)
         return any((other.kind, other.measure) == (figure.kind, figure.measure) for other in later)
 
     def _fit_of_rate(self, figure: Figure, want: Want) -> float:
@@ -168,9 +236,14 @@ class Figures:
         if rate is None:
             return 0
         unit, named = rate[1], concept(rate[1]) in want.topics
-        if named and (want.each or self._question.says(rf"a {unit}(?! \w)|{unit[:2]}\w*ly|annual\w*")):
+        if named and (want.each or self._question.says(rf"a {unit}(?! (?!and )\w)|{unit[:2]}\w*ly|annual\w*")):
             return 0.5
         return 0 if want.each and not unit_named(unit) else -1.5 - named
+
+
+def _spells_out_a_name(figure: Figure) -> bool:
+    """As in "Dana Roy (dana@acme.example)"."""
+    return figure.kind in ("email", "phone") and figure.place.lead.endswith(" ( ")
 
 
 def _is_only_related(figure: Figure, topics: Concepts) -> bool:
@@ -189,14 +262,14 @@ def _counts(figure: Figure, want: Want) -> bool:
         return want.unit.measure == figure.measure
     if _PART_OF.match(figure.place.tail):
         return want.counted in concepts_in(figure.place.words_after(5))
-    if any(word.text.endswith("s") and concept(word.text) not in want.topics for word in figure.noun):
+    if any(word.text.endswith("s") and f" {word.text} " not in want.line for word in figure.noun):
         return False
     return figure.measure in ("", "count") and figure.counted <= want.topics
 
 
 def _matched(figure: Figure, want: Want) -> Concepts:
-    """The words of the want that it has, or that go without saying: any sum of money is a cost."""
-    unsaid = {want.counted if _counts(figure, want) else "", _IMPLIED.get(figure.measure, "")}
+    """The words of the want that it has, or that go without saying."""
+    unsaid = implied_by(figure.measure) | {want.counted if _counts(figure, want) else ""}
     return (figure.label | unsaid) & want.topics
 
 
@@ -209,10 +282,12 @@ def _agreement(figure: Figure, want: Want) -> float:
     if figure.kind != "number" or want.measure in ("date", "time", "phone", "email"):
         # A long number may be written like a phone number.
         return 0 if want.measure == "id" else -1
-    if not figure.measure:
+    if not figure.measure and not (figure.counted and want.measure == "any"):
+        if want.measure == "count" and not want.unit and (figure.quantity.amount or 0) % 1:
+            return -0.5
         return 1 if want.measure in ("count", "id") else 0.7
     if want.unit and figure.measure == "count":
         return 0
     if want.measure == "any":
-        return {"count": 0.2, "rating": 0.2, "id": -0.5, "year": -0.5}.get(figure.measure, 0.7)
+        return {"": 0.2, "count": 0.2, "rating": 0.2, "id": -0.5, "year": -0.5}.get(figure.measure, 0.7)
     return 0 if (want.measure, figure.measure) in (("rating", "share"), ("rating", "count")) else -1

@@ -35,10 +35,8 @@ _OFFERS = re.compile(
     r"(?:^|^ (?:so|but|and|,)| (?:is|was|be|by|to|:|,|in|at|on|under|from|is an?|recommend|suggest|chose|"
     r"selected)) (?:the )?$"
 )
-_NARRATION = re.compile(
-    r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited) "
-)
 _REFERS_BACK = re.compile(r" (?:it|its|they|their|he|his|she|this|that|which|who) ")
+_GOES_ON_ABOUT_IT = re.compile(r" (?:it|its(?: \w+){1,2}) (?:is|was) (?:\w+ly |now |marked |set to )?$")
 _UNFIT = r"not|no|closed|unavailable|too|out of|sold out|discontinued|fully booked"
 _BELITTLED = re.compile(r" (?:(?:is|was) (?:only|just|merely) (?:an?|the)|(?:only|just|merely) \w+ed) ")
 _DRAWBACK = re.compile(
@@ -66,6 +64,10 @@ class Names:
         """Where the expected names stand."""
         self._rivals = Rivals(passage, question, wanted, self.right)
         self._standings: dict[Span, Standing] = {}
+
+    @property
+    def all(self) -> list[Place]:
+        return self._rivals.with_the_right_ones
 
     def _spans(self, value: str) -> list[Span]:
         article, _, rest = value.partition(" ")
@@ -167,7 +169,7 @@ class Names:
         if denial and concepts(denial[1]) & self._question.topics:
             return True
         in_vain = re.match(r" but(?= ).* (?:not|no|nothing|empty) ", self._next_clause(place))
-        return bool(in_vain and _NARRATION.search(place.lead))
+        return bool(in_vain and roles.narrates(place))
 
     def _next_clause(self, place: Place) -> str:
         following = self._passage.clause_after(place.clause)
@@ -262,12 +264,16 @@ class Names:
             return False
         if place.sentence is opening or place.line.is_item or self._passage.is_bold(place):
             return False
+        for sought in self._question.sought:
+            goes_on = _GOES_ON_ABOUT_IT.match(place.lead) or (sought.verb and place.lead.startswith(" it "))
+            if goes_on and sought.head and not sought.head & concepts(rival.lead + rival.tail):
+                return False  # "The newest post is X. Its author is Ann Lee."
         restates = self._matches(rival) > self._matches(place) and not rival.tail.strip()
         return restates or self._passage.is_bold(rival)
 
     def _is_offered(self, rival: Place) -> bool:
         """Whether it stands where an answer would, and not in the story of the search."""
-        if not _OFFERS.search(rival.lead) or _NARRATION.search(rival.lead) or rival.tail.startswith(" : "):
+        if not _OFFERS.search(rival.lead) or roles.narrates(rival) or rival.tail.startswith(" : "):
             return False
         return self._standing(rival) > Standing.SET_ASIDE
 
@@ -331,4 +337,6 @@ def _role_words(place: Place) -> Concepts:
     """Those between it and the name before, or those after it if it is the subject."""
     opening = place.sentence.words[0]
     words = place.words_after(6) if is_subject(place) else place.words_before(5)[::-1]
-    return concepts_in(takewhile(lambda word: not word.capital or word is opening, words))
+    relative = place.sentence.words[place.last + 2 : place.last + 7]
+    told = concepts_in(relative) if relative and relative[0].text == "who" else frozenset()
+    return told | concepts_in(takewhile(lambda word: not word.capital or word is opening, words))

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -118,6 +119,11 @@ class Passage:
     def clause_after(self, clause: Clause) -> Clause | None:
         index = bisect_left(self._clause_ends, clause.words[-1].end) + 1
         return self.clauses[index] if index < len(self.clauses) else None
+
+    def sentences_before(self, place: Place, count: int) -> Sequence[Sentence]:
+        """The nearest first."""
+        index = bisect_left(self.sentences, place.sentence.words[0].start, key=lambda one: one.words[0].start)
+        return self.sentences[max(index - count, 0) : index][::-1]
 
     def before(self, span: Span, count: int) -> str:
         """The characters that lead up to it, without emphasis."""

@@ -60,7 +60,7 @@ _UNITS = {
     for names, size in units.items()
     for name in names.split()
 }
-_UNIT_AFTER = re.compile(r"\*{0,2}[ -]{0,2}(?:degrees? )?(per cent|[%$€£¢]|°? ?[a-z]{1,12}\b)(?!\.?\d)", re.IGNORECASE)
+_UNIT_AFTER = re.compile(r"\*{0,2}[ -]{0,2}(degrees? )?(per cent|[%$€£¢]|°? ?[a-z]{1,12}\b)(?!\.?\d)", re.IGNORECASE)
 _UNIT_BEFORE = re.compile(r"([$€£¥₹]|\b(?:usd|eur|gbp|chf|jpy|inr)) ?\*{0,2}[-+]?$", re.IGNORECASE)
 _MINUS = re.compile(r"(?:\b(?:minus|negative) |(?<![\w)] )(?<![\w)])-)[$€£¥₹]? ?$(?<!- )", re.IGNORECASE)
 
@@ -123,9 +123,13 @@ def _number(atom: Atom, text: str) -> Quantity:
     sign = _UNIT_BEFORE.search(lead) or re.search("([$€£])", text[atom.start : min(atom.start + 2, atom.end)])
     after = _UNIT_AFTER.match(text, atom.end)
     is_a_decade = re.fullmatch(r"(?:19|20)?\d0", atom.key) and text.startswith("s", atom.end)
-    if not sign and not is_a_decade and after and (unit := unit_named(after[1])):
+    if not sign and not is_a_decade and after and (unit := unit_named(after[2]) or _degrees(after)):
         return Quantity(atom, (atom.start, after.end()), amount, unit)
     return Quantity(atom, (atom.start, atom.end), amount, unit_named(sign[1]) if sign else None)
+
+
+def _degrees(after: re.Match[str]) -> Unit | None:
+    return unit_named(f"°{after[2]}") if after[1] else None
 
 
 def _joined(large: Quantity, small: Quantity, text: str) -> Quantity | None:

@@ -7,8 +7,9 @@ from itertools import takewhile
 
 from pytest_stwab.reading.values import tidy
 from pytest_stwab.reading.words.answering.quantities import Quantity, Unit, quantities, unit_named
-from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concept, concepts
-from pytest_stwab.reading.words.clauses import SMALL_WORDS
+from pytest_stwab.reading.words.answering.sought import Sought, read_sought
+from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concept, concepts, concepts_in
+from pytest_stwab.reading.words.clauses import SMALL_WORDS, is_content
 from pytest_stwab.reading.words.sentences import Sentence, is_past, sentences
 
 # The nouns that name each measure.
@@ -19,7 +20,7 @@ MEASURES = {
         r"budget|worth",
         "rating": r"ratings?|rated|scores?",
         "share": r"percent(?:age)?",
-        "duration": r"how long|how much time|duration|(?:prep\w*|total|cook\w*|travel) time",
+        "duration": r"how long|how much time|duration|(?:prep\w*|total|cook\w*|travel|walking|driving) time",
         "year": r"(?:what|which) year",
         "date": r"when(?! [a-z] )|dates?|deadline|(?:what|which) day",
         "time": r"when(?! [a-z] )|(?<!much )time|hours",
@@ -32,13 +33,14 @@ MEASURES = {
 }
 _REQUEST = re.compile(
     r" (?:what|which|who|when|where|how|tell|give|show|find|report|list|provide|calculate|compute|determine|check|"
-    r"identify|know|display|look up|count|estimate|state|compare|note|noting|get|include) "
+    r"identify|know|locate|discover|search|display|look up|count|estimate|state|compare|note|noting|get|include) "
 )
 _CRITERION = re.compile(
     r"^ (?:if|with|assuming|including|based|that|depends|depending) |(?: (?:under|over|below|above|than|within) \d)"
     r"| (?:highest|best|top|higher|lowest|cheapest|great|amazing) (?:\w+ )?(?:rat\w+|score)"
 )
 _PART = re.compile(r" (?:,|;|\(|\)|and|as well as|(?=(?:with|that|if) ))(?= |\w)")
+_WHERE_TO_LOOK = re.compile(r"^ (?:on|in|at|using|from|according to) [^,]{1,80}, ")
 _ALL_OF_A_KIND = re.compile(
     r" (?:list|all|top \d+|respectively|which \w+s (?:are|were|have|do)|(?:what|who) are|summari[sz]e) "
 )
@@ -57,6 +59,7 @@ class Want:
     unit: Unit | None = None
     each: bool = False
     """It is wanted for each of several things, so their total is no answer."""
+    line: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,12 +67,16 @@ class Question:
     line: str
     """As `Sentence.line`."""
     topics: Concepts
+    names: Concepts
+    kinds: frozenset[str]
+    """The nouns that follow its names: the "plan" of "the Team plan"."""
     wants: tuple[Want, ...]
     other_wants: tuple[Want, ...]
     """Its other requests, whose measure is not known."""
     whole: Want
     role: str
     """What the person or thing that it asks for is or does, if one word says so."""
+    sought: tuple[Sought, ...]
     given: tuple[Quantity, ...]
     several: bool
     """It asks for more than one thing."""
@@ -101,14 +108,17 @@ def read_question(goal: str) -> Question:
     requests = [s for s in found if s.question_mark or _REQUEST.search(s.line)] or list(found) or [Sentence()]
     several = _asks_several_things(requests)
     parts = [(part, sentence) for sentence in requests for part in _parts(sentence)]
-    unmeasured = [part for part, _ in parts if several and not _measures(part)]
+    unmeasured = [part for part, _ in parts if several and not measures_in(part)]
     return Question(
         line=" " + " ".join(word.text for sentence in found for word in sentence.words) + " ",
         topics=concepts(goal),
-        wants=tuple(_want(measure, part, sentence) for part, sentence in parts for measure in _measures(part)),
+        names=concepts_in(word for sentence in found for word in sentence.words[1:] if word.capital or word.quote),
+        kinds=frozenset(kind for sentence in found for kind in _kinds(sentence)),
+        wants=tuple(_want(measure, part, sentence) for part, sentence in parts for measure in measures_in(part)),
         other_wants=tuple(Want("any", concepts(part), _head(part)) for part in unmeasured),
         whole=Want("any", concepts(goal), _head(requests[-1].line)),
         role=_role(requests[-1].line),
+        sought=tuple(filter(None, map(read_sought, requests if several else requests[-1:]))),
         given=tuple(quantities(tidy(goal))),
         several=several,
     )
@@ -121,8 +131,13 @@ def _asks_several_things(requests: list[Sentence]) -> bool:
         or sum(sentence.question_mark for sentence in requests) > 1
         or any(sentence.at(0) in ("also", "additionally") for sentence in requests)
         or bool(_ALL_OF_A_KIND.search(f" {asked}") or re.search(" (?:names|each|both) ", asked))
-        or bool(re.search(r" (?:,|and) (?!tell|give|report|find|let)", requests[-1].line))
+        or bool(re.search(r" (?:,|and) (?!tell|give|report|find|let)", _WHERE_TO_LOOK.sub(" ", requests[-1].line)))
     )
+
+
+def _kinds(sentence: Sentence) -> list[str]:
+    runs = zip(sentence.words, sentence.words[1:], sentence.words[2:], strict=False)
+    return [noun.text for the, name, noun in runs if the.text == "the" and name.capital and is_content(noun)]
 
 
 def _head(part: str) -> Concepts:
@@ -146,7 +161,7 @@ def _parts(sentence: Sentence) -> list[str]:
     return [part for part in parts if not _CRITERION.search(part)]
 
 
-def _measures(part: str) -> list[str]:
+def measures_in(part: str) -> list[str]:
     found = [name for name, pattern in MEASURES.items() if pattern.search(part)]
     if "duration" in found and "time" in found:
         found.remove("time")
@@ -163,6 +178,7 @@ def _want(measure: str, part: str, sentence: Sentence) -> Want:
         head=frozenset() if counted else _head(part) | cost,
         counted=counted,
         unit=unit_named(unit[1]) if unit else None,
+        line=part,
         each=" each " in part or " per " in part,
     )
 

@@ -23,12 +23,16 @@ _COMPLEMENT = re.compile(rf" (?:is|are|was|were) {_ARTICLES}")
 _UNBEATEN = re.compile(
     r"^ (?:no (?:other|one)|nobody|nothing|none) .*(?:than|but|except|beats?|as|out\w+|tops|exceed\w*|to) " + _ARTICLES
 )
+_OF_THE_PAST = re.compile(r" (?:(?:the|its|their) (?:previous|prior|former|old)|yesterday(?= \w+ was)) ")
+_NARRATION = re.compile(
+    r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited) "
+)
 
 # Each is the words that lead up to a value said in passing, and the words of a question that asks for just that.
 _ASIDES = {
     "compared": (
-        r"than(?: \w+ (?:at|with))?|compared (?:to|with)(?: \w+){0,3}|versus|vs|against(?: \w+){0,2}|ahead of|"
-        r"followed by|"
+        r"than(?: \w+ (?:at|with))?|compared (?:to|with)(?: (?!is |was )\w+){0,4}|versus|vs|"
+        r"against(?: \w+){0,2}|ahead of|followed by|"
         r"beat(?:s|ing)?|unlike|edg\w+ out|outs(?:old|elling)|, after|, behind|who reports to",
         r"compare|versus|vs|against|reports?",
     ),
@@ -37,10 +41,13 @@ _ASIDES = {
         r"(?:over|up|down|went|changed|moved|rose|fell|dropped|\w+creased|reduced|raised|lowered|corrected|"
         r"re\w+ed(?<!received)(?<!retrieved)(?<!returned)) from|\( was|"
         r"(?:old|previous|former|original)(?: \w+){0,2} (?:was|of|:)|the (?:old|previous|earlier) \w+(?<! is)",
-        r"previous\w*|former\w*|before|replac\w+|original\w*|initial\w*|old|earlier|used to|from what",
+        r"previous\w*|former\w*|first \w+ed|before|replac\w+|original\w*|initial\w*|old|earlier|used to|from what",
     ),
-    "on the way": (r"via(?: \w+){0,4}|(?:layover|stopover) (?:in|at)", r"via|routes?|how|where|which \w+|\w+ions"),
-    "supposed": (r"(?:expected|thought|assumed|suspected)(?: \w+){0,4}", r"expect\w*"),
+    "on the way": (
+        r"via(?: (?!is |takes )\w+){0,4}|(?:layover|stopover) (?:in|at)",
+        r"via|routes?|how|where|which \w+|\w+ions",
+    ),
+    "supposed": (r"(?<!is )(?<!are )(?:expected|thought|assumed|suspected)(?: \w+){0,4}", r"expect\w*"),
     "example": (r"such as|e g|for example ,?|for instance ,?", r"examples?|some|any"),
 }
 _ASIDE_LEADS = {name: (re.compile(rf" (?:{lead}) {_ARTICLES}"), asked) for name, (lead, asked) in _ASIDES.items()}
@@ -61,6 +68,11 @@ def hedges(line: str) -> bool:
 
 def gives_up(sentence: Sentence) -> re.Match[str] | None:
     return _GIVES_UP.search(sentence.line)
+
+
+def narrates(place: Place) -> bool:
+    """Whether it stands in the story of the search."""
+    return bool(_NARRATION.search(place.lead))
 
 
 def is_asserted(place: Place) -> bool:
@@ -124,8 +136,10 @@ def _before_the_list(place: Place) -> str:
 
 
 def is_sidelined(place: Place, question: Question) -> bool:
-    """Whether its clause or heading is about the also-rans, a concession or a supposition."""
+    """Whether its clause or heading is about the also-rans, the past, a concession or a supposition."""
     opening = place.sentence.at(0)
+    if _OF_THE_PAST.match(place.lead) and not question.says(_ASIDES["former"][1] + "|last|yesterday"):
+        return True
     concedes = opening in ("while", "although", "though", "whereas") and place.clause.start == 0
     if concedes or place.clause.link in ("although", "though", "if", "unless"):
         return True

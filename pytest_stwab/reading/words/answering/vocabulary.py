@@ -17,7 +17,7 @@ _SYNONYMS = (
     "maximum max highest largest biggest greatest most best top",
     "total altogether overall sum combined",
     "start begin",
-    "end finish until",
+    "end finish until expire",
     "left remain leaving",
     "average mean",
     "now current currently",
@@ -26,6 +26,12 @@ _SYNONYMS = (
     "month monthly",
     "year yearly annual annually",
     "person people",
+    "teach taught instructor",
+    "win won winner",
+    "write author",
+    "birth born birthday",
+    "id identifier",
+    "due deadline outstanding owed",
 )
 _CONCEPT = {stem(word): group.split()[0] for group in _SYNONYMS for word in group.split()}
 # May is also a month.
@@ -55,6 +61,23 @@ def _concepts(words: Iterable[str]) -> Concepts:
     return frozenset(concept(word) for word in words if word[0].isalpha() and word not in _EMPTY)
 
 
+_DIMENSIONS = {
+    "money": concepts("cost"),
+    "rating": concepts("rating"),
+    "share": concepts("percentage share discount"),
+    "duration": concepts("duration time runtime life length age period"),
+    "length": concepts("distance length height width depth thickness elevation far"),
+    "weight": concepts("weight mass"),
+    "storage": concepts("storage memory capacity"),
+    "temperature": concepts("temperature"),
+}
+
+
+def implied_by(measure: str) -> Concepts:
+    """What goes without saying: any sum of money is a cost."""
+    return _DIMENSIONS.get(measure, frozenset())
+
+
 _OPPOSITES = [
     (concepts(one), concepts(other))
     for one, other in (
@@ -77,6 +100,6 @@ def is_opposite(said: Concepts, asked: Concepts) -> bool:
 
 SUPERLATIVE = re.compile(
     r" (?:(?<!at )(?:most|least)|best|worst|top|first|last|only one|winner|(?<!\d )leads(?! :)|(?:high|low|larg|bigg|"
-    r"small|great|"
+    r"small|great|tall|deep|wid|hott|cold|"
     r"cheap|few|long|short|fast|slow|quick|new|old|lat|earli|near|clos|busi|heavi|light|young|strong|weak)est) "
 )
