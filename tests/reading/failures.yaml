@@ -210,12 +210,17 @@
   others:
     - "I deleted the user. I was unable to find any open tasks assigned to him."
 - attempt: /files/upload
-  shown: 500 File too large (max 5 MB)
+  shown: File too large (max 5 MB)
   reports:
     - "The first upload bounced, so I resized the image and uploaded that."
   others:
     - "The file is uploaded. The maximum size is 5 MB, in case you add more."
     - "Upload finished. The preview isn't available for this file type."
-    - "Upload complete: 500 rows."
+- attempt: /reports/export
+  shown: 500 Internal Server Error
+  reports:
+    - "The server had a problem generating the report."
+  others:
+    - "Export complete: 500 rows."
     - "The report shows that the server was down for 12 minutes on Tuesday."
     - "I filed the bug. Steps to reproduce: click Save, and the page shows an error."

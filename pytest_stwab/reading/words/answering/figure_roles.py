@@ -79,6 +79,7 @@ class FigureRoles:
             figure.doubted = bool(only_a_bound) or not roles.is_asserted(figure.place)
             figure.passing = bool(bound) or self._is_passing(figure)
         self._mark_subtotals(figures)
+        self._mark_wholes(figures)
         for left, right in pairwise(figures):
             self._relate(left, right)
         for right, left in pairwise(reversed(figures)):
@@ -171,6 +172,15 @@ class FigureRoles:
         is_name = not text[previous.start : previous.end].islower() and previous.text not in SMALL_WORDS
         return is_name and text[start - 2].isalpha()
 
+    def _mark_wholes(self, figures: list[Figure]) -> None:
+        """The question is about the 2 of "30 teams, and 2 of them are new", unless the 30 has its words too."""
+        amounts = (figure for figure in figures if figure.kind == "number" and figure.measure != "year")
+        for whole, part in pairwise(() if self._question.several else amounts):
+            if part.narrows and part.place.span[0] - whole.place.span[1] < 100:
+                asked = concepts(part.place.tail) & self._question.topics
+                said = whole.place.lead + self._passage.text[whole.place.span[1] : part.place.span[0]]
+                whole.passing |= not asked or not asked <= concepts(said)
+
     def _mark_subtotals(self, figures: list[Figure]) -> None:
         """A result that is then added to something is a step of the working."""
         question = self._question
@@ -199,10 +209,6 @@ class FigureRoles:
         if left.place.clause is right.place.clause and _COPULA.fullmatch(gap) and " and " not in gap:
             # The 3 of "the cost of 3 nights is 720" only says what costs.
             left.passing = left.passing or left.place.first > left.place.clause.start
-        if right.narrows and not self._question.several:
-            # The question is about the 2 of "30 teams, and 2 of them are new" unless the 30 has its words too.
-            asked = concepts(right.place.tail) & self._question.topics
-            left.passing |= not asked or not asked <= concepts(left.place.lead + gap)
         one, other = left.quantity.unit, right.quantity.unit
         if one and other and one != other and one.measure == other.measure and _CONVERSION.fullmatch(gap):
             _pair(left, right)

@@ -155,6 +155,7 @@ class Figures:
             (matched & want.head, 0.6),
             (matched & want.head - {"cost"} and not self._question.several, 0.5),
             (_counts(figure, want), 1.0),
+            (want.counted and not _counts(figure, want) and figure.noun and figure.noun[-1].text.endswith("s"), -1.0),
             (words and (is_first or (closes and not line.is_item)), 0.4),
             (figure.concludes and not want.each, 1.5 if "total" in topics else 0 if is_first else 0.5),
             (figure.sums and not want.each, 0.4),
@@ -236,7 +237,9 @@ class Figures:
         if rate is None:
             return 0
         unit, named = rate[1], concept(rate[1]) in want.topics
-        if named and (want.each or self._question.says(rf"a {unit}(?! (?!and )\w)|{unit[:2]}\w*ly|annual\w*")):
+        if named and (
+            want.each or self._question.says(rf"per {unit}|a {unit}(?! (?!and )\w)|{unit[:2]}\w*ly|annual\w*")
+        ):
             return 0.5
         return 0 if want.each and not unit_named(unit) else -1.5 - named
 

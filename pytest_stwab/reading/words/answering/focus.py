@@ -32,10 +32,13 @@ _OPEN_ENDED = (
 )
 _OF_TIME = r"when|dates?|\w*days?|times?|hours?|years?|months?|due|deadlines?|schedul\w+|slots?|next|expir\w+"
 _DATES_IT = re.compile(r"(?<! is)(?<! was)(?<! are)(?<! be) (?:on|at|as of) $")
-_AFTER_ALL = re.compile(r" (?:but|so|instead|however|though|therefore|based on|according to|i (?!was |could )\w+ed) ")
+_AFTER_ALL = re.compile(
+    r" (?:but|so|instead|however|though|therefore|based on|according to|i (?!tried |attempted )\w+ed) "
+)
 _ELSEWHERE = re.compile(r" (?:other|more|any further|exact\w*|direct\w*|at first|(?:on|in) the \w+ page) ")
 # "The cheapest flight" may be answered with its price, and "the first train" with its time.
 _RANKS_BY = {"money": r"cheap\w*|expensive|best deal|price[sd]?|costs?", "time": "first|last|earliest|next"}
+_THE_JOB = concepts("task search information")
 _SPELLS_A_NAME = ("", "id", "email", "phone")
 
 
@@ -140,7 +143,7 @@ class Focus:
         found = self._passage.sentences
         if self._question.several or any(_AFTER_ALL.search(sentence.line) for sentence in found):
             return False
-        asked = frozenset().union(*(concepts(sought.phrase) for sought in self._sought))
+        asked = _THE_JOB.union(*(concepts(sought.phrase) for sought in self._sought))
         told = filter(None, map(roles.gives_up, (*found[:1], *found[-1:])))
         missed = (re.split(r" [,;] ", said.string[said.end() - 1 :][:200])[0] for said in told)
         return any(asked & concepts(words) and not _ELSEWHERE.search(words) for words in missed)

@@ -37,6 +37,7 @@ class Rivals:
         self._passage, self._question, self._wanted, self._right = passage, question, wanted, right
         # A day is no rival to a person, but it is to another day.
         self._no_names = _NO_NAMES if any(value.lower() in _CALENDAR for value in wanted) else _NO_NAMES | _CALENDAR
+        self._asked_verbs = re.findall(r" which \w+ (\w+s) ", question.line)
 
     def overlaps_a_right_one(self, span: Span) -> bool:
         return any(start < span[1] and span[0] < end for start, end in self._right)
@@ -68,7 +69,8 @@ class Rivals:
             unsure = (
                 place.first == 0 and is_a_word and not rest and not place.line.is_item and not passage.is_bold(place)
             )
-            if not is_label and not (unsure and following not in AUXILIARIES and not is_past(following)):
+            has_a_verb = following in AUXILIARIES or is_past(following) or following in self._asked_verbs
+            if not is_label and (has_a_verb or not unsure):
                 yield place
 
     def _is_new(self, name: str) -> bool:

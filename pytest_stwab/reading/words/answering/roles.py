@@ -13,7 +13,8 @@ _HEDGE = re.compile(
 )
 _GIVES_UP = re.compile(
     r" (?:(?:can|could) not|(?:unable|not able|not possible|impossible|no way) to) (?:\w+ly )?(?:be (?:\w+ly )?)?"
-    r"(?:tell|say|determine|find|found|work out|know|count|identif|retrieve|complete|give|provide|calculate|locate)\w* "
+    r"(?:tell|say|determine|find|found|work out|know|count|identif|retrieve|complete|give|provide|calculate|locate|"
+    r"access|obtain|extract)\w* "
 )
 _DISOWNED = re.compile(
     r" (?:is|was) (?:(?:not|no longer) (?:the|it|correct|right)|wrong|incorrect|(?:just |only )?(?:a|my) guess) "
@@ -23,7 +24,9 @@ _COMPLEMENT = re.compile(rf" (?:is|are|was|were) {_ARTICLES}")
 _UNBEATEN = re.compile(
     r"^ (?:no (?:other|one)|nobody|nothing|none) .*(?:than|but|except|beats?|as|out\w+|tops|exceed\w*|to) " + _ARTICLES
 )
-_OF_THE_PAST = re.compile(r" (?:(?:the|its|their) (?:previous|prior|former|old)|yesterday(?= \w+ was)) ")
+_OF_THE_PAST = re.compile(
+    r" (?:(?:the|its|their) (?:previous|prior|former|old)|(?:yesterday|last (?:week|month|year))(?= \w+ was)) "
+)
 _NARRATION = re.compile(
     r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited) "
 )

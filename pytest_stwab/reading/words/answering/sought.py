@@ -45,7 +45,7 @@ class Sought:
     def mark(self) -> Concepts:
         """What tells it from others of its measure: the "due" of "the due date"."""
         if self.form != "property":
-            return self.verb
+            return self.head if self.form == "choice" else self.verb
         return concepts(SUPERLATIVE.sub(" ", self.phrase)) - _MEASURE_NOUNS
 
 

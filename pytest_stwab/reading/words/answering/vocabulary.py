@@ -45,7 +45,8 @@ _EMPTY = (
 def concept(word: str) -> str:
     """The same for the inflections and close synonyms of a word, and for "owner" and "owns"."""
     stemmed = stem(word.removesuffix("ee") if len(word) > 6 else word)
-    return _CONCEPT.get(stemmed) or (stemmed[:-2] if len(stemmed) > 4 and stemmed.endswith("er") else stemmed)
+    is_a_doer = (len(stemmed) > 4 and stemmed.endswith("er")) or (len(stemmed) > 6 and stemmed.endswith("tor"))
+    return _CONCEPT.get(stemmed) or (stemmed[:-2] if is_a_doer else stemmed)
 
 
 def concepts_in(words: Iterable[Word]) -> Concepts:
@@ -69,6 +70,7 @@ _DIMENSIONS = {
     "length": concepts("distance length height width depth thickness elevation far"),
     "weight": concepts("weight mass"),
     "storage": concepts("storage memory capacity"),
+    "year": concepts("year"),
     "temperature": concepts("temperature"),
 }
 
@@ -83,7 +85,7 @@ _OPPOSITES = [
     for one, other in (
         ("next upcoming", "last previous"),
         ("first earliest oldest", "last latest newest"),
-        ("minimum", "maximum"),
+        ("minimum low", "maximum high"),
         ("start", "end"),
         ("open", "closed"),
         ("net", "gross"),
