@@ -118,7 +118,7 @@ def _measure(figure: Figure, passage: Passage, question: Question) -> str:
     previous = place.sentence.at(place.first - 1)
     if _ID_MARK.search(passage.before(place.span, 8)) or (previous in _NUMBERED and not noun):
         return "id"
-    if re.fullmatch(r"(?:19|20)\d\d", place.said) and not noun:
+    if re.fullmatch(r"(?:19|20)\d\d", place.said) and (not noun or previous == "the"):
         after_a_name = previous[:3].isalpha() and place.sentence.words[place.first - 1].capital
         return "year" if after_a_name or previous in SMALL_WORDS - {"is", "was", "of"} else ""
     is_a_part = re.match(r" (?:out )?of \d", place.tail) and any(want.measure == "share" for want in question.wants)

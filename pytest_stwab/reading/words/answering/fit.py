@@ -151,11 +151,12 @@ class Figures:
         )
         # "The reorder point is 20" says what the 20 is, and that is not what was asked.
         called_otherwise = figure.is_complement and figure.label - _NEUTRAL and not figure.label & topics
+        counts_others = not _counts(figure, want) and any(word.text.endswith("s") for word in figure.noun)
         signs = (
             (matched & want.head, 0.6),
             (matched & want.head - {"cost"} and not self._question.several, 0.5),
             (_counts(figure, want), 1.0),
-            (want.counted and not _counts(figure, want) and figure.noun and figure.noun[-1].text.endswith("s"), -1.0),
+            (counts_others and want.counted in self._passage.topics, -1.0),
             (words and (is_first or (closes and not line.is_item)), 0.4),
             (figure.concludes and not want.each, 1.5 if "total" in topics else 0 if is_first else 0.5),
             (figure.sums and not want.each, 0.4),

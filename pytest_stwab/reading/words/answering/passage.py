@@ -5,18 +5,18 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, islice
 
 from pytest_stwab.reading.words.answering.vocabulary import Concepts, concepts
 from pytest_stwab.reading.words.clauses import Clause, clauses
 from pytest_stwab.reading.words.layout import plain
+from pytest_stwab.reading.words.outline import outline_of
 from pytest_stwab.reading.words.sentences import Sentence, Word, sentences
 
 Span = tuple[int, int]
 
-_ITEM = re.compile(r"([ \t]{0,24})(?:[-*•+]|(\d{1,3})[.)])[ \t]+")
+_ITEM = re.compile(r"[ \t]{0,24}(?:[-*•+]|\d{1,3}[.)])[ \t]+")
 _NUMBERED_TITLE = re.compile(r"(?:#{1,6} |\*\*)\d{1,3}[.)] ")
-_HEADING = re.compile(r"#{1,6}(?= )")
-_LEAD_IN, _PROSE, _ITEMS = 7, 8, 10
 
 
 @dataclass(eq=False)
@@ -25,13 +25,10 @@ class Line:
     """After its bullet."""
     text: str
     depth: int
+    """How many lines it stands under."""
     parent: "Line | None"
     """The heading, lead-in or item under which it stands."""
-    bulleted: bool = False
-
-    @property
-    def is_item(self) -> bool:
-        return self.depth >= _ITEMS or self.bulleted
+    is_item: bool
 
     @cached_property
     def last_sentence(self) -> str:
@@ -137,32 +134,14 @@ class Passage:
 
 
 def _lines(text: str) -> list[Line]:
-    found: list[Line] = []
-    open_lines: list[Line] = []
-    start, after_gap = 0, False
-    for row in text.split("\n"):
-        if row.strip():
-            item = _ITEM.match(row)
-            depth = _depth(row, item)
-            # A lead-in reaches to the end of the paragraph that follows it.
-            ends_lead_in = after_gap and depth == _PROSE and bool(found) and found[-1].depth != _LEAD_IN
-            while open_lines and open_lines[-1].depth >= (_LEAD_IN if ends_lead_in else depth):
-                open_lines.pop()
-            bullet = item or _NUMBERED_TITLE.match(row)
-            skip = bullet.end() if bullet else 0
-            found.append(Line(start + skip, row[skip:], depth, open_lines[-1] if open_lines else None, bool(bullet)))
-            open_lines.append(found[-1])
-        start, after_gap = start + len(row) + 1, not row.strip()
-    return found
-
-
-def _depth(row: str, item: re.Match[str] | None) -> int:
-    if item:
-        return _ITEMS + 2 * len(item[1]) + (item[2] is None)
-    if heading := _HEADING.match(row):
-        return len(heading[0])
-    if row.startswith("  "):
-        return _ITEMS + 2 * min(len(row) - len(row.lstrip()), 24)
-    bare = row.strip()
-    is_title = bare.startswith("**") and bare.endswith("**") and bare.count("**") == 2 and not re.search(r"\d", bare)
-    return _LEAD_IN if is_title or bare.rstrip("*").endswith(":") else _PROSE
+    outline, rows = outline_of(text), text.split("\n")
+    starts = [0, *accumulate(len(row) + 1 for row in rows)]
+    found: dict[int, Line] = {}
+    for row, (sentence, *_) in outline.in_row.items():
+        above = list(islice(outline.enclosing_rows(sentence), 1, 30))
+        bullet = _ITEM.match(rows[row]) or _NUMBERED_TITLE.match(rows[row])
+        skip = bullet.end() if bullet else 0
+        parent = found[above[0]] if above else None
+        is_item = bool(bullet) or rows[row].startswith("  ")
+        found[row] = Line(starts[row] + skip, rows[row][skip:], len(above), parent, is_item)
+    return list(found.values())
