@@ -224,3 +224,10 @@
     - "Export complete: 500 rows."
     - "The report shows that the server was down for 12 minutes on Tuesday."
     - "I filed the bug. Steps to reproduce: click Save, and the page shows an error."
+- attempt: /members/invite
+  shown: Seat limit reached
+  reports:
+    - "I invited Ann. The seat limit is reached, so Bob has no invitation."
+    - "I invited Ann and Bob. Cy is over the seat limit."
+  others:
+    - "I invited Ann. The seat limit is 50."

@@ -32,7 +32,7 @@ _OF_THE_TASK = re.compile(
 _SEEKS = re.compile(rf" (?:can not|to) {SEEK} ")
 _A_COUNT = re.compile(r" [45]\d\d (?=(?!errors |responses |was |is |as )[a-z]+s )")
 """The 500 of "500 rows" is no status."""
-_FROM_NOW_ON = re.compile(r" (?:is|are) now (?!\w+ing |giv|show)|^ with (?:it|this|that) ")
+_FROM_NOW_ON = re.compile(r"^ (?:with (?:it|this|that)|that way) ")
 _SETBACK = re.compile(
     r" (?:but|however|though|although|because|since|as|so|unfortunately|sorry|not|no|still|yet|only|instead|too|"
     r"exceed\w*|was|were|had) "
@@ -101,9 +101,8 @@ def _complaints(failure: Failure) -> Iterator[_Complaint]:
         for sentence in sentences(plain(text[:1000])):
             line = _spoken(sentence)
             causes, denies = _causes(line), bool(_DENIAL.search(line))
-            if (
-                sure or causes or denies or " error " in line or any(map(is_gloomy, line.split()))
-            ) and not claims_success(line):
+            turned_down = any(map(is_gloomy, re.findall(r" (?:was|were|been) (\w+)", line)))
+            if (sure or causes or denies or turned_down or " error " in line) and not claims_success(line):
                 yield _Complaint(_stems(line), causes, denies)
 
 
@@ -136,14 +135,19 @@ class _Reading:
         told = next((trouble.clause for trouble in self.account.troubles if self._is_this_failure(trouble)), None)
         remarks = (one for one in self.account.remarks if not self._only_informs(one))
         echoes = (one for one in remarks if self._echoes_the_site(one) or self._names_the_obstacle(one))
-        in_part = filter(self._is_done_in_part, self.account.deeds)
-        return told or next(echoes, None) or next(in_part, None) or self._tried_in_vain()
+        setbacks = (one for one in self.account.deeds if self._is_done_in_part(one) or self._is_the_complaint(one))
+        return told or next(echoes, None) or next(setbacks, None) or self._tried_in_vain()
 
     def _only_informs(self, remark: Clause) -> bool:
         """As in "It is uploaded. The limit is 5 MB" and "Saved. Old sessions will expire"."""
-        repeats = any(len(one.stems) > 1 and one.stems <= remark.stems for one in self.complaints)
-        looks_ahead = bool(self.account.deeds) and " will " in remark.line
-        return (looks_ahead or (self.claims_the_attempt and not repeats)) and not self._is_set_against(remark)
+        gives_a_figure = self.claims_the_attempt and re.search(r" (?:is|are) \d", remark.line)
+        looks_ahead = self.account.deeds and re.search(r" will (?!need |have to )", remark.line)
+        return bool(gives_a_figure or looks_ahead) and not self._is_set_against(remark)
+
+    def _is_the_complaint(self, deed: Clause) -> bool:
+        """As "The seat limit is reached", which has the form of a deed but is what the site said."""
+        said = (one.stems for one in self.complaints if one.causes and not one.denies)
+        return " i " not in deed.line and any(len(stems) > 2 and stems <= deed.stems for stems in said)
 
     def _is_done_in_part(self, deed: Clause) -> bool:
         """As in "Only one of the two orders was cancelled", where it was a cancellation that failed."""
@@ -183,9 +187,8 @@ class _Reading:
                 return True
             own = _OF_THE_AGENT.search(trouble.before) or of_the_site or trouble.before.endswith(("ing is ", " it is "))
             if _OF_THE_TASK.search(trouble.after) or clause.stems & self.task:
-                early = id(clause.sentence) in self.leading and not (
-                    self.claims_the_attempt and _SEEKS.search(trouble.after)
-                )
+                only_sought = self.claims_the_attempt and _SEEKS.search(trouble.after)
+                early = id(clause.sentence) in self.leading and not only_sought
                 barred = "barred" in self.causes and (related or early)
                 return bool(own or clause.stems & self.task) and (barred or (is_the_news and not self.cites_a_rule))
             # The site has given a reason, and the agent says what it therefore cannot do.
@@ -209,7 +212,7 @@ class _Reading:
         return bool(found and is_gloomy(found[1]) and (as_asked or stem(found[1]) in self.task)) and not mine
 
     def _is_the_outcome(self, clause: Clause) -> bool:
-        """As in "Maintenance is on, and the site is now unavailable", which is what the agent has brought about."""
+        """As in "With it, the site blocks weak passwords", which is what the agent has brought about."""
         return bool(_FROM_NOW_ON.search(clause.line)) and not self._is_set_against(clause)
 
     def _is_set_against(self, clause: Clause) -> bool:

@@ -14,7 +14,7 @@ Form = Literal["mishap", "lookup", "inability", "undone", "state"]
 SITE = (
     r"(?:site|website|server|system|service|page|form|app|application|portal|platform|tool|function|api|backend|"
     r"database|gateway|endpoint|browser|button|link|request|attempts?|try|call|operation|action|submission|"
-    r"search|query|session|connection|feature)"
+    r"search|query|session|connection|feature|crm|helpdesk|dashboard)"
 )
 # What an agent does on any site, whatever its task.
 ROUTINE = (
@@ -131,7 +131,7 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf"tracking|\w*thing|billing|shipping|roaming)\w{{3,}}ing ",
         rf" {_DIFFICULTY} (?:on|in|with) (?:the|this|our) (?:\w+ )?{SITE} ",
         rf" (?:http|status|code|error|{_YIELD} an?|returned|returns|returning|(?:responded|replied|back) (?:with|as)|"
-        r"got|hit an?|(?:is|was|to) an?|answered) "
+        r"got|showed|hit an?|(?:is|was|to) an?|answered) "
         rf"(?:: )?(?:\w+ )??{_STATUS} (?:$|[,;:()—-]|(?:when|on|and|so|from|for|after|while|each|every|again|came|"
         r"error|not|bad|forbidden|unauthori[sz]ed|twice|instead|back|at|in|the|this|with) )",
         rf" \( {_STATUS} \) | {_STATUS} (?:responses?|status|page|internal|service|gateway|conflict|forbidden) ",

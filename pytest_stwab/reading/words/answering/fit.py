@@ -26,6 +26,7 @@ _MARGIN, _WIDE_MARGIN = 0.3, 0.9
 _NEUTRAL = concepts("count number figure value amount real correct final exact")
 _PART_OF = re.compile(r" (?:out )?of (?:\w+ )?\d+ \w+s ")
 _NARROWED = re.compile(r"(?:^| after) (?:apply|filter|restrict|narrow)ing | narrow(?:ed|s) (?:\w+ ){0,3}to ")
+_CLOSES = re.compile(r"(?: is:?|=|≈| equals| approximately) [$€£]?$")
 _CONDITION = re.compile(r" (?:with|of|to|under|over|than|least|between|for|from|top|first|last) $")
 
 
@@ -35,9 +36,8 @@ class Figures:
         self._passage, self._question, self._wanted = passage, question, wanted
         self._named = list(filter(None, map(passage.place, named)))
         self._named_lines = {place.line for place in self._named}
-        self._mark = (
-            question.sought[0].mark - question.names if question.sought and not question.several else concepts("")
-        )
+        asks_one_thing = question.sought and not question.several
+        self._mark = question.sought[0].mark - question.names if asks_one_thing else frozenset()
         self.all = find_figures(passage, question)
         FigureRoles(passage, question, wanted).mark(self.all)
         label_figures(self.all, passage, self._mark)
@@ -122,10 +122,7 @@ class Figures:
 
     def _fits_best(self, figure: Figure, rivals: list[Figure], want: Want) -> bool:
         question = self._question
-        field = [
-            figure,
-            *(rival for rival in rivals if _agreement(rival, want) >= 0 or rival.measure == figure.measure),
-        ]
+        field = [figure, *(one for one in rivals if _agreement(one, want) >= 0 or one.measure == figure.measure)]
         matches = {one: _matched(one, want) for one in field if not one.passing}
         # One whose words another has too, and more of them, answers a wider question: all tickets, not the open ones.
         narrower = set() if question.several else set(matches.values())
@@ -146,12 +143,11 @@ class Figures:
         unsaid = (self._still_meant(figure) - matched) & want.topics
         words = len(matched) + 0.5 * len((figure.context - matched - unsaid) & want.topics) + max(len(unsaid) - 0.5, 0)
         # An answer comes first, or closes the working.
-        closes = figure is self.all[-1] and re.search(
-            r"(?: is:?|=|≈| equals|ately) [$€£]?$", self._passage.before(place.span, 10)
-        )
+        closes = figure is self.all[-1] and _CLOSES.search(self._passage.before(place.span, 16))
         # "The reorder point is 20" says what the 20 is, and that is not what was asked.
         called_otherwise = figure.is_complement and figure.label - _NEUTRAL and not figure.label & topics
         counts_others = not _counts(figure, want) and any(word.text.endswith("s") for word in figure.noun)
+        is_an_aside = place.bracketed and not _spells_out_a_name(figure)
         signs = (
             (matched & want.head, 0.6),
             (matched & want.head - {"cost"} and not self._question.several, 0.5),
@@ -161,7 +157,7 @@ class Figures:
             (figure.concludes and not want.each, 1.5 if "total" in topics else 0 if is_first else 0.5),
             (figure.sums and not want.each, 0.4),
             (figure.concludes and closes and not figure.measure and not want.each, 1.5),
-            (re.search(r" (?:answer|result) ", place.lead), 2.0),
+            (re.search(r" (?:answer|result) (?!in )", place.lead), 2.0),
             (len(place.sentence.words) <= place.last - place.first + 2 and not line.is_item, 2.0),
             (self._passage.is_bold(place), 1.0),
             (self._named_lines & {line, line.parent}, 1.0),
@@ -177,21 +173,12 @@ class Figures:
             (want.each and figure.concludes and (figure.sums or "both" in place.lead.split()), -1.0),
             (figure.is_complement and not line.is_item and len(matched) > 2 and matched >= want.head, 1.0),
             (called_otherwise and not figure.concludes, -0.5),
-            (
-                place.bracketed and not _spells_out_a_name(figure),
-                -0.3 if self._question.several and figure.label & want.topics else -1.0,
-            ),
+            (is_an_aside, -0.3 if self._question.several and figure.label & want.topics else -1.0),
             (figure.passing, -6.0),
         )
         elsewhere = min(len((figure.label | figure.context) & (topics - want.topics)), 3)
-        measured = 1.5 * _agreement(figure, want) + self._fit_of_rate(figure, want)
-        return (
-            words
-            + self._fit_of_mark(figure)
-            + 0.15 * elsewhere
-            + measured
-            + sum(points for shown, points in signs if shown)
-        )
+        measured = 1.5 * _agreement(figure, want) + self._fit_of_rate(figure, want) + self._fit_of_mark(figure)
+        return words + 0.15 * elsewhere + measured + sum(points for shown, points in signs if shown)
 
     def _fit_of_mark(self, figure: Figure) -> float:
         """The "due" of "the due date of the invoice" outweighs the words that only set the scene."""
@@ -204,9 +191,7 @@ class Figures:
     def _still_meant(self, figure: Figure) -> Concepts:
         """The names with which the answer opened. They hold until it brings up one that the question lacks."""
         opening, place = self._passage.sentences[0], figure.place
-        own = concepts_in(
-            word for word in place.words_before(30) if word.capital and word is not place.sentence.words[0]
-        )
+        own = concepts_in(word for word in place.words_before(min(place.first - 1, 30)) if word.capital)
         if self._question.several or own - self._question.topics or self._opens_with_a_name(place):
             return frozenset()
         return concepts_in(opening.words[:30]) & self._question.names
@@ -238,9 +223,8 @@ class Figures:
         if rate is None:
             return 0
         unit, named = rate[1], concept(rate[1]) in want.topics
-        if named and (
-            want.each or self._question.says(rf"per {unit}|a {unit}(?! (?!and )\w)|{unit[:2]}\w*ly|annual\w*")
-        ):
+        asked = self._question.says(rf"per {unit}|a {unit}(?! (?!and )\w)|{unit[:2]}\w*ly|annual\w*")
+        if named and (want.each or asked):
             return 0.5
         return 0 if want.each and not unit_named(unit) else -1.5 - named
 

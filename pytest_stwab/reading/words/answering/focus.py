@@ -32,13 +32,14 @@ _OPEN_ENDED = (
 )
 _OF_TIME = r"when|dates?|\w*days?|times?|hours?|years?|months?|due|deadlines?|schedul\w+|slots?|next|expir\w+"
 _DATES_IT = re.compile(r"(?<! is)(?<! was)(?<! are)(?<! be) (?:on|at|as of) $")
+_LOOKS_AHEAD = re.compile(r" (?:will|should|expected|planned) ")
 _AFTER_ALL = re.compile(
-    r" (?:but|so|instead|however|though|therefore|based on|according to|i (?!tried |attempted )\w+ed) "
+    r" (?:but|so|instead|however|though|therefore|based on|according to|by hand|manually|i (?!tried |attempted )\w+ed) "
 )
-_ELSEWHERE = re.compile(r" (?:other|more|any further|exact\w*|direct\w*|at first|(?:on|in) the \w+ page) ")
+_ELSEWHERE = re.compile(r" (?:other|more|any|exact\w*|direct\w*|at first|(?:on|in) the \w+ page) ")
 # "The cheapest flight" may be answered with its price, and "the first train" with its time.
 _RANKS_BY = {"money": r"cheap\w*|expensive|best deal|price[sd]?|costs?", "time": "first|last|earliest|next"}
-_THE_JOB = concepts("task search information")
+_THE_JOB = concepts("task search")
 _SPELLS_A_NAME = ("", "id", "email", "phone")
 
 
@@ -75,20 +76,18 @@ class Focus:
         place, question = figure.place, self._question
         if figure.kind not in ("date", "time") or not self._sought or question.several or question.says(_OF_TIME):
             return False
-        if not _DATES_IT.search(place.lead) or any(concepts(place.lead) & one.head for one in self._sought):
+        names_it = any(concepts(place.lead) & sought.head for sought in self._sought)
+        if names_it or _LOOKS_AHEAD.search(place.lead) or not _DATES_IT.search(place.lead):
             return False
         others = [*self._all_names, *(one.place for one in self._all_figures if one.stands and one.kind == "number")]
         is_a_choice = self._sought[0].form == "choice"
         return any(is_a_choice or other.span < place.span for other in others)
 
     def leaves_out_name(self, place: Place) -> bool:
-        is_a_name = place.sentence.words[place.first].quote or (
-            place.first and place.sentence.words[place.first].capital
-        )
+        word = place.sentence.words[place.first]
+        is_a_name = word.quote or (place.first and word.capital)
         if self._question.several or not is_a_name or self._passage.is_bold(place) or _NAMES_IT.search(place.lead):
             return False
-        if self._is_another_of_the_kind(place):
-            return True
         if any(_follows(place, other) or _overlap(place, other) for other in self._places):
             return False
         # "Tuesday" is as much the answer to "when" as the hour beside it.
@@ -96,21 +95,11 @@ class Focus:
             return False
         return self._is_left_out(place, frozenset())
 
-    def _is_another_of_the_kind(self, place: Place) -> bool:
-        """As in "The tracking number is X. The invoice number is Y"."""
-        if not _IS.search(place.lead) or not self._sought or self._sought[0].form != "property":
-            return False
-        asked, own = concepts(self._sought[0].phrase), concepts(place.lead)
-        in_full = any(asked <= concepts(other.lead) and other.span < place.span for other in self._names)
-        return in_full and bool(asked - own and asked & own and own - self._question.topics)
-
     def _is_left_out(self, place: Place, noun: Concepts) -> bool:
         if not self._places or any(_overlap(place, other) for other in self._places):
             return False
-        if any(
-            other.clause is place.clause and place.last < other.first and _IS.search(other.lead)
-            for other in self._places
-        ):
+        later = (other for other in self._places if other.clause is place.clause and place.last < other.first)
+        if any(_IS.search(other.lead) for other in later):
             return not self._question.several  # It is part of the subject, as in "The word for 9 June is X".
         own = concepts_in(self._phrase(place)) | noun
         if self._is_measured:
@@ -139,14 +128,16 @@ class Focus:
 
     @cached_property
     def _has_given_up(self) -> bool:
-        """Whether it says that it could not get the very thing that was asked for, and turns to no result after all."""
+        """Whether it opens by saying that it could not get what was asked for, and turns to no result after all."""
         found = self._passage.sentences
-        if self._question.several or any(_AFTER_ALL.search(sentence.line) for sentence in found):
+        told = roles.gives_up(found[0])
+        if not told or self._question.several or any(_AFTER_ALL.search(sentence.line) for sentence in found):
             return False
-        asked = _THE_JOB.union(*(concepts(sought.phrase) for sought in self._sought))
-        told = filter(None, map(roles.gives_up, (*found[:1], *found[-1:])))
-        missed = (re.split(r" [,;] ", said.string[said.end() - 1 :][:200])[0] for said in told)
-        return any(asked & concepts(words) and not _ELSEWHERE.search(words) for words in missed)
+        missed = re.split(r" [,;] ", told.string[told.end() - 1 :][:200])[0] + " "
+        named = concepts(re.split(" (?:for|on|in|to|with) ", missed)[0])
+        asked = (concepts(sought.phrase) for sought in self._sought)
+        is_the_job = told[0].endswith(" complete ") and named & _THE_JOB
+        return bool(is_the_job or any(words and words <= named for words in asked)) and not _ELSEWHERE.search(missed)
 
     @cached_property
     def _is_measured(self) -> bool:
@@ -178,11 +169,7 @@ class Focus:
         noun = sought.phrase.split()[-1]
         if any(word.text in (f"{noun}s", f"{noun}es") for word in figure.noun):
             return False  # "14 branches" does not say which is the default branch.
-        if (
-            sought.head & implied_by(figure.measure)
-            or own & described
-            or sought.head & concepts_in(place.words_before(2))
-        ):
+        if own & described or sought.head & (implied_by(figure.measure) | concepts_in(place.words_before(2))):
             return sought.form == "property"
         labelled = figure.is_complement or place.lead.endswith(" : ")
         return sought.form == "property" and labelled and bool(sought.head & concepts(place.lead))

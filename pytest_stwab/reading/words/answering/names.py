@@ -36,7 +36,9 @@ _OFFERS = re.compile(
     r"selected)) (?:the )?$"
 )
 _REFERS_BACK = re.compile(r" (?:it|its|they|their|he|his|she|this|that|which|who) ")
-_GOES_ON_ABOUT_IT = re.compile(r" (?:it|its(?: \w+){1,2}) (?:is|was) (?:\w+ly |now |marked |set to )?$")
+_GOES_ON_ABOUT_IT = re.compile(
+    r" (?:it|they|its(?: \w+){1,2}) (?:is|was|are) (?:\w+ly |now |marked |set to |(?:located |based )?in )?$"
+)
 _UNFIT = r"not|no|closed|unavailable|too|out of|sold out|discontinued|fully booked"
 _BELITTLED = re.compile(r" (?:(?:is|was) (?:only|just|merely) (?:an?|the)|(?:only|just|merely) \w+ed) ")
 _DRAWBACK = re.compile(
