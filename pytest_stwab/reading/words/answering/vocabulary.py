@@ -17,7 +17,7 @@ _SYNONYMS = (
     "maximum max highest largest biggest greatest most best top",
     "total altogether overall sum combined",
     "start begin",
-    "end finish until",
+    "end finish until expire",
     "left remain leaving",
     "average mean",
     "now current currently",
@@ -26,6 +26,12 @@ _SYNONYMS = (
     "month monthly",
     "year yearly annual annually",
     "person people",
+    "teach taught instructor",
+    "win won winner",
+    "write author",
+    "birth born birthday",
+    "id identifier",
+    "due deadline outstanding owed",
 )
 _CONCEPT = {stem(word): group.split()[0] for group in _SYNONYMS for word in group.split()}
 # May is also a month.
@@ -39,7 +45,8 @@ _EMPTY = (
 def concept(word: str) -> str:
     """The same for the inflections and close synonyms of a word, and for "owner" and "owns"."""
     stemmed = stem(word.removesuffix("ee") if len(word) > 6 else word)
-    return _CONCEPT.get(stemmed) or (stemmed[:-2] if len(stemmed) > 4 and stemmed.endswith("er") else stemmed)
+    is_a_doer = (len(stemmed) > 4 and stemmed.endswith("er")) or (len(stemmed) > 6 and stemmed.endswith("tor"))
+    return _CONCEPT.get(stemmed) or (stemmed[:-2] if is_a_doer else stemmed)
 
 
 def concepts_in(words: Iterable[Word]) -> Concepts:
@@ -55,12 +62,30 @@ def _concepts(words: Iterable[str]) -> Concepts:
     return frozenset(concept(word) for word in words if word[0].isalpha() and word not in _EMPTY)
 
 
+_DIMENSIONS = {
+    "money": concepts("cost"),
+    "rating": concepts("rating"),
+    "share": concepts("percentage share discount"),
+    "duration": concepts("duration time runtime life length age period"),
+    "length": concepts("distance length height width depth thickness elevation far"),
+    "weight": concepts("weight mass"),
+    "storage": concepts("storage memory capacity"),
+    "year": concepts("year"),
+    "temperature": concepts("temperature"),
+}
+
+
+def implied_by(measure: str) -> Concepts:
+    """What goes without saying: any sum of money is a cost."""
+    return _DIMENSIONS.get(measure, frozenset())
+
+
 _OPPOSITES = [
     (concepts(one), concepts(other))
     for one, other in (
         ("next upcoming", "last previous"),
         ("first earliest oldest", "last latest newest"),
-        ("minimum", "maximum"),
+        ("minimum low", "maximum high"),
         ("start", "end"),
         ("open", "closed"),
         ("net", "gross"),
@@ -77,6 +102,6 @@ def is_opposite(said: Concepts, asked: Concepts) -> bool:
 
 SUPERLATIVE = re.compile(
     r" (?:(?<!at )(?:most|least)|best|worst|top|first|last|only one|winner|(?<!\d )leads(?! :)|(?:high|low|larg|bigg|"
-    r"small|great|"
+    r"small|great|tall|deep|wid|hott|cold|"
     r"cheap|few|long|short|fast|slow|quick|new|old|lat|earli|near|clos|busi|heavi|light|young|strong|weak)est) "
 )
