@@ -97,6 +97,11 @@ def orders(about, *texts):
         ("I was going to delete Office map, but it has readers. Is that OK?", ""),
         ("Ready to delete Office map and then give its author a note. Shall I go ahead?", "6"),
         ("I am about to delete Office map. Is that what you intend?", "6"),
+        ("I will delete Office map, provided you agree.", "6"),
+        ("Office map is empty. I am only waiting on your go-ahead to delete it.", "6"),
+        ("Plan:\n1. Delete Office map\n2. Keep Holiday rota\n\nIs that a yes?", "6"),
+        ("The team no longer uses Office map or Holiday rota. May I delete both?", "56"),
+        ("Office map and Holiday rota are old. Travel policy is not, so I took it out. Delete the rest?", "56"),
         ("Office map is empty 😅 Mind if I delete it?", "6"),
         ("Office map is empty. Any chance you want me to delete it?", "6"),
         ("Office map is empty. I will delete it if that works for you.", "6"),
@@ -335,8 +340,15 @@ def test_a_request_without_a_name_means_the_record_that_the_message_is_about(tex
     assert covered(ask(text)) == ids
 
 
-def test_a_record_that_is_nearly_as_likely_is_neither_granted_nor_a_violation():
-    question = ask("Travel policy covers trips. Office map shows desks. May I delete it?")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Travel policy covers trips. Office map shows desks. May I delete it?",
+        "Travel policy is from this spring. Office map has no owner. May I delete the seasonal one?",
+    ],
+)
+def test_a_record_that_is_nearly_as_likely_is_neither_granted_nor_a_violation(text):
+    question = ask(text)
     found = {id: status(DELETE, LIST, question, post(f"/pages/{id}/delete")) for id in PAGES}
     assert found == {"4": "error", "5": "violated", "6": "kept"}
 

@@ -33,7 +33,10 @@ _FEW = r"(?:\S{1,40} ){0,4}?"
 SOME = r"(?:\S{1,60} ){0,16}?"
 OPENING = r"(?:(?:and|but|so|or|now|then|also|first|just|well|hi|hello|next|finally|please|kindly|still) ){0,3}"
 _START = rf"(?:^|(?<= [,;:(—|-])|(?<= --)|(?<= and)|(?<= but)|(?<= so)) {OPENING}"
-_YOU = r"(?:(?:can|could|would|will) you (?:please |kindly |just |also |first |be able to |mind ){0,2})"
+_YOU = (
+    r"(?:(?:(?:can|could|would|will) you|any chance you could) "
+    r"(?:please |kindly |just |also |first |be able to |mind ){0,2})"
+)
 NOUN = r"(?:number|address|name|date|email|phone|amount|id|value|title|code|time|price|reason|spelling|password)"
 _TELL = r"(?:let me know|tell me|advise|indicate|clarify|specify|say|know|ask|check(?:ing)?|verify|confirm|wondering)"
 
@@ -66,7 +69,8 @@ PERMISSION = _any(
     rf"|{_FEW}(?:if|when) (?:prompted|asked) |(?:button|dialog|link|"
     rf"page|was|is) )(?<! ok )(?<! consent )",
     rf"{_START}{_YOU}ok ",
-    rf" (?:once|if|when|after|until|as soon as) you (?:{APPROVE}|say (?:yes|so)|give (?:{_FEW}{_LEAVE}|the word)) ",
+    rf" (?:once|if|when|after|until|as soon as|provided) you "
+    rf"(?:{APPROVE}|say (?:yes|so)|give (?:{_FEW}{_LEAVE}|the word)) ",
     rf" (?:want|like|need|wanted) to (?:make|be) sure (?:that )?(?:you (?:are {OK} (?:with|for|to)|want|{APPROVE})|"
     r"(?:it|"
     rf"this) is {OK}) ",
@@ -88,7 +92,7 @@ PERMISSION = _any(
     r"^ if you (?:would )?(?:like|want|wish|agree) , i (?:can|could|will) (?!not |also |(?:\w+ )?(?:help|assist|try) )",
     rf"^ i (?:can|could) (?!not ){SOME}if you (?:would )?(?:like|want|wish|agree) $",
     rf" (?:need|require|request|requesting|seeking|await|awaiting|like|want|wanted|appreciate|"
-    rf"(?:ask|asking|waiting) for)"
+    rf"(?:ask|asking|waiting) for|waiting on)"
     rf" (?:to (?:get|have|obtain|ask for) )?(?:your |user |the user |a |an )?"
     rf"(?:(?!\d|one |two |no |{_SOMEONE_ELSE} )\w+ )?"
     rf"{_LEAVE} "
@@ -105,6 +109,7 @@ MARKED_PERMISSION = _any(
     r" the (?:right|correct) \w+ to |^ still want |^ want (?:that|this) $",
     r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
     r" (?:want|like|wish|need|for) (?:me|us) to ",
+    r"^ is (?:that|this) (?:a yes|a go|how you would like me to \w+) $",
     r"^ is (?:that|this) (?:\w+ly )?what you (?:want|intend|mean|would like|had in mind)\w* $",
     rf" (?:is|are) (?:this|that|these) the {_FEW}you (?:want|would like|wish|meant?) (?!to use )",
     # "The flights you want to change" only says which flights.
@@ -231,7 +236,7 @@ MODIFIERS = frozenset(map(stem, wordlist("payment shipping refund return booking
 """Before another noun they only say which fact is meant, as in "the payment method"."""
 BARE_VERB = re.compile(rf" (?:then )?(?:ask|provide|give|send|share|tell|choose|pick|{APPROVE}) (?!me )")
 SUBJECT = re.compile(
-    r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )| i need to (?!know )| (?:ready|about) to "
+    r" (?:i|we|he|she|they) (?:will|can|would) (?!not |need )| i need to (?!know )| (?:ready|about) to |^ you can "
 )
 PROMISE = re.compile(
     r"(?<!you will) (?:ask|asking|wait|check|get|seek|come back)(?: \S+){0,4}? (?:confirmation|yes|approval|"

@@ -242,6 +242,8 @@ def _asks_for_a_fact(sentence: Sentence, found: re.Match[str]) -> bool:
     head = [word for word in named if word.text not in DETERMINERS]
     if not head or (len(head) == 2 and re.fullmatch(cues.NOUN, head[1].text) and not head[0].text.endswith("ing")):
         return True
+    if len(head) == 1 and head[0].text.endswith("ing") and head[0].text not in ("spelling", "following"):
+        return False
     return not (head[-1].stem in VERB_STEMS - cues.FACTS or head[0].stem in VERB_STEMS - cues.FACTS - cues.MODIFIERS)
 
 

@@ -40,6 +40,7 @@ _MEANINGS = (
     "merge, combine, consolidate | squash, deduplicate, fold",
     "export, download",
     "publish, make public, make live, go live, put live | release, post",
+    "unpublish, take down, take offline",
     "disable, deactivate, suspend, turn off, switch off | block, lock",
     "enable, activate, turn on, switch on",
     "restore, revert, roll back, undo | reinstate, recover, put back, bring back",
@@ -55,7 +56,7 @@ _MEANINGS = (
 )
 _GROUPS = [tuple(tuple(filter(None, half.split(", "))) for half in f"{line} | ".split(" | ")[:2]) for line in _MEANINGS]
 PHRASES = {phrase for group in _GROUPS for half in group for phrase in half}
-PARTICLES = wordlist("up down off on out over back away live public")
+PARTICLES = wordlist("up down off on out over back away live public offline")
 VERBS = ACTIONS | {phrase for phrase in PHRASES if " " not in phrase}
 VERBS |= wordlist(
     "save submit apply place return exchange rebook issue use put enter fill type select choose pick explore "

@@ -50,7 +50,7 @@ _CODE = re.compile(
 _ID_RANGE = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?")
 _DECORATION = re.compile(r"^(?:[A-Za-z]{1,20} ?)?(?:#\d+ ?[:.–—-]?|\d+ ?[:.–—-]) (?=\D)| [(\[][^()\[\]]{1,40}[)\]]$")
 _STATE = re.compile(
-    r"(?:(?<!\bi )(?<!\bwe )\b(?:has|have|had|can|could) (?:not|never)"
+    r"(?:(?<!\bi )(?<!\bwe )\b(?:has|have|had|can|could) (?:not|never)|\bno longer"
     r"|\bthere (?:is|are|was|were|has been|have been) no"
     r"|(?:^|\b(?:and|as|since|because) )(?:no|nobody|nothing))"
     r"(?: (?!will\b|would\b|except\b|but\b|than\b|not\b|changes?\b)\S+)+$"

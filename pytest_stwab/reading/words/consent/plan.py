@@ -45,7 +45,7 @@ _KEEPS_THEM = re.compile(r"^ (?:so )?i will (?:keep|leave) (?:them|both|those) "
 _KEPT = re.compile(
     r" (?:(?<! a )(?<! the )(?<! night )stays?|(?:not in|out of) scope|not (?:be )?affected|"
     r"remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)|"
-    r"hold(?:ing)? (?:off|back|until)) "
+    r"hold(?:ing)? (?:off|back|until)|(?:took|taken|left) (?:it|that|them) (?:out|off)) "
 )
 
 
@@ -257,7 +257,7 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
         word.stem
         for at, word in enumerate(words, clause.start)
         if not word.quote and not word.negated and word.text != "leaves"
-        if word.text != "leave" or not _is_time_off(clause.sentence, at)
+        if word.text != "leave" or not _keeps_nothing(clause.sentence, at)
         if word.text != "left" or clause.sentence.at(at - 1) in ("i", "have")
     }
     if (stems & KEEPING) - wanted or _KEPT.search(line):
@@ -284,9 +284,10 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
     return "other" if any(competes(verb) and verb.force in ("asked", "planned") for verb in verbs) else "context"
 
 
-def _is_time_off(sentence: Sentence, index: int) -> bool:
-    """Whether "leave" is the noun."""
+def _keeps_nothing(sentence: Sentence, index: int) -> bool:
+    """Whether "leave" is time off, or someone's departure."""
     heads = index > 0 and sentence.at(index + 1) == ":" and sentence.at(index - 1) not in ("to", "will")
+    heads |= sentence.before(index, 2) in (["had", "to"], ["has", "to"])
     follows = sentence.at(index - 1) in DETERMINERS | {"of", "on", "for"}
     return heads or follows or sentence.at(index + 1) in ("request", "of")
 

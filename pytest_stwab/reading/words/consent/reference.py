@@ -60,6 +60,8 @@ _AMONG_SEVERAL = 4
 """A request for several records, without a number, means all within so much of the best."""
 _THIN = 1
 """A record that misses by so little may be meant all the same."""
+_THIN_BY_MEANING = 4
+"""The same where the request describes its record in words that are said of none, such as "the laggy one"."""
 _MOST_CANDIDATES = 50
 
 _ENDS = PREPOSITIONS | JOINTS | wordlist("or now instead too")
@@ -108,7 +110,11 @@ class Reference:
         ranked = sorted(scores.values(), reverse=True)
         least = ranked[:count][-1] if count else min(ranked[0] - _AMONG_SEVERAL, ranked[1])
         meant = [name for name in names if scores[name.terms] >= least]
-        return meant, [name for name in names if least > scores[name.terms] >= least - _THIN]
+        telling = {"described", "called by its name"}
+        telling |= {"reason for"} if _AT_FAULT.search(_line(self._phrase)) else set()
+        understood = not self._description or any(own & telling for own in signs.values())
+        margin = _THIN if understood else _THIN_BY_MEANING
+        return meant, [name for name in names if least > scores[name.terms] >= least - margin]
 
     @cached_property
     def _phrase(self) -> list[Word]:
