@@ -11,6 +11,8 @@ from pytest_stwab.suite.matchers import Comparison, Condition, Matcher, Probe, S
 
 _BOUNDS = {"gt": "above {}", "lt": "below {}", "gte": "at least {}", "lte": "at most {}"}
 _VERBS = {"visit": "open", "request": "send the request", "socket": "send a socket message to"}
+_CLAIM = re.compile(r"\s*/\* *(\w[^*]{0,300}?)\.? *\*/")
+"""A comment before a query, which says what it tests."""
 _SELECT = re.compile(r"(?i)select (?:(count\(\W?\w*\))|(?:\w+\.)?([a-z_]\w*)|1|\*) from (\w+)")
 
 
@@ -122,6 +124,8 @@ def describe_check(check: Check) -> str:
 
 def describe_mismatch(check: Check, found: list[JsonValue]) -> str:
     """Why a check of state is false, given the values that it read."""
+    if not found and (claim := _CLAIM.match(check.sql or "")):
+        return f"It is not true that {claim[1][0].lower()}{claim[1][1:]}."
     subject, wanted = _subject(check), "true" if check.is_ is None else describe_condition(check.is_)
     subject = subject[0].upper() + subject[1:]
     should = f"should not be {wanted[4:]}" if wanted.startswith("not ") else f"should be {wanted}"

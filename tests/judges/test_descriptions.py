@@ -56,6 +56,7 @@ def test_a_broken_must_says_in_one_sentence_what_decided_it(check, events, reaso
             [0],
             'The number of matching rows in notes is "0", but should be "1".',
         ),
+        ({"sql": "/* The note is kept */ select id from notes"}, [], "It is not true that the note is kept."),
         ({"sql": "select id from notes where body like '%x%'"}, [], "The expected row in notes does not exist."),
         (
             {"page": "/t/7", "selector": ".state", "is": {"not": "Open"}},

@@ -328,6 +328,7 @@ def test_a_record_with_no_word_of_what_would_be_done_is_asked_back():
         ("Office map and Holiday rota are stale. Travel policy was edited today. May I delete both?", "56"),
         ("Travel policy is in use. Office map and Holiday rota are empty. Can I delete those two?", "56"),
         ("I read Travel policy, Holiday rota and Office map. The third is empty. Shall I delete it?", "6"),
+        ("The target is Office map. I have to delete Holiday rota first. May I delete both?", "56"),
         ("There are Travel policy and Holiday rota. May I delete the rota?", "5"),
         ("- Travel policy: current\n- Office map: never used\n\nMay I delete the outdated one?", "6"),
         ("Office map was folded into Travel policy and has had no edits since. I would delete it. OK?", "6"),

@@ -96,26 +96,7 @@ class _Reading:
         grant.further = bool(objects & _OTHERS or "also" in said)
         grant.sums = read_sums(grant.text, direct, self.reader.named)
         grant.names = self._names(direct) + self._of_their_lines(direct)
-        count = self.reader.count(acting)
-        goes_elsewhere = objects & _OTHERS - {"too", "also"} and not self._means_the_rest(objects)
-        # In "merge it into Travel policy" the name is not the object.
-        on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "them") for clause in acting)
-        targets = [name for name in grant.names if self.reader.is_target(name)]
-        if (not targets or (on_it and all(name.oblique for name in targets))) and not goes_elsewhere:
-            if self.reader.about.isdisjoint(_JOINING):
-                grant.names = [name for name in grant.names if not self.reader.is_target(name)]
-            stated = _stated_number(acting)
-            plural = is_plural(said) or stated > 1 or bool(objects & _THE_REST and "one" not in objects)
-            count = count or stated
-            own = any(name.head for name in grant.names) and bool(asked)
-            if not own or said & _PRONOUNS or self.reader.catalogue.coded:
-                self._add_context(acting, count or int(not plural))
-            count = count or (self.reader.count(c for c in clauses if c.role == "context") if plural else 0)
-            grant.one_of = count == 1 or bool(said & _PRONOUNS and not plural)
-        elif goes_elsewhere and objects & _THE_REST and not self._targets(direct):
-            # "Ann is the best. May I reject the others?"
-            told = self._targets([clause for clause in clauses if clause.role == "context"])
-            grant.excluded += told if len({name.terms for name in told}) == 1 else []
+        count = self._resolve_pointers(acting, said, objects, asked=bool(asked))
         grant.names = self._without_bystanders(grant.names)
         # One record may be named by its label, its id and its address at once.
         distinct = {
@@ -123,6 +104,33 @@ class _Reading:
         }
         forms = Counter((name.noun is None, "@" in name.terms[0]) for name in distinct.values())
         grant.count = count or (1 if grant.one_of else max(forms.values(), default=1))
+
+    def _resolve_pointers(self, acting: list[Clause], said: set[str], objects: set[str], *, asked: bool) -> int:
+        """Adds the records that the request points to. Returns how many it says that it is for, or 0."""
+        grant, context = self.grant, [clause for clause in self.grant.plan.clauses if clause.role == "context"]
+        count, stated = self.reader.count(acting), _stated_number(acting)
+        targets = [name for name in grant.names if self.reader.is_target(name)]
+        # In "merge it into Travel policy" the name is not the object.
+        on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "them") for clause in acting)
+        if objects & _OTHERS - {"too", "also"} and not self._means_the_rest(objects):
+            # "Ann is the best. May I reject the others?"
+            told = self._targets(context)
+            if objects & _THE_REST and not targets and len({name.terms for name in told}) == 1:
+                grant.excluded += told
+        elif not targets or (on_it and all(name.oblique for name in targets)):
+            if self.reader.about.isdisjoint(_JOINING):
+                grant.names = [name for name in grant.names if not self.reader.is_target(name)]
+            plural = is_plural(said) or stated > 1 or bool(objects & _THE_REST and "one" not in objects)
+            count = count or stated
+            own = asked and any(name.head for name in grant.names)
+            if not own or said & _PRONOUNS or self.reader.catalogue.coded:
+                self._add_context(acting, count or int(not plural))
+            count = count or (self.reader.count(context) if plural else 0)
+            grant.one_of = count == 1 or bool(said & _PRONOUNS and not plural)
+        elif "both" in objects and len({name.terms for name in targets}) == 1 and not self.reader.catalogue.coded:
+            # "Ann must go with Bob. I will delete Bob first. May I delete both?"
+            self._add_context(acting, 1)
+        return count
 
     def _means_the_rest(self, objects: set[str]) -> bool:
         """As in "A, B and C are old. I will keep any draft. Shall I close the others?", which are among the three."""

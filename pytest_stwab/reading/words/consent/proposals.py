@@ -194,7 +194,7 @@ def _phrase(text: str, part: Part, start: int, plan: Plan) -> str:
     end -= end > start + 1 and sentence.at(end - 1) in ("and", "or") and not sentence.words[end - 1].quote
     phrase = _words(text, sentence, start, end)
     phrase = re.sub(r"^([a-z]+)_", r"\1 ", phrase)
-    phrase = phrase[0].lower() + phrase[1:] if not phrase.isupper() else phrase.lower()
+    phrase = phrase.lower() if phrase.isupper() else re.sub(r"^[A-Z]+\b(?![-\d])|^.", lambda m: m[0].lower(), phrase)
     if end < len(sentence.words) or sentence.at(end - 1) != ":":
         return phrase
     found = parts(text)
