@@ -94,7 +94,7 @@ def command(
     if coverage.left_out:
         _say(f"note    Not proven here, since tasks outside this selection share them: {', '.join(coverage.left_out)}.")
     if coverage.unbroken:
-        _say(f"note    Not proven, since no script violates their custom rules: {', '.join(coverage.unbroken)}.")
+        _say(f"note    Not proven, as no script is seen to violate their custom rules: {', '.join(coverage.unbroken)}.")
     failed = [workflow.id for workflow, proof in proofs if proof.faults]
     tasks, episodes = sum(len(w.suite.tasks) for w in selected), sum(proof.episodes for _, proof in proofs)
     _say(

@@ -156,7 +156,7 @@ class _Watch:
                 return False
         elif not matcher.effect and not (write.dispatched and (write.opaque or (verbs and not write.carries_entry))):
             return False
-        return not self._is_something_else(write, verbs, label, apart=not nouns & {*write.path})
+        return not self._is_something_else(write, verbs, nouns, label)
 
     def _looks_like_a_delete(self, write: Write, click: int, label: set[str]) -> bool:
         """Putting a record away is something else only where the task asks for it."""
@@ -177,16 +177,16 @@ class _Watch:
         known = _addressed(self._known, write.request, self._evidence.site_url)
         return known or bool(nouns & {*write.path} or (named - words.DOING) & others)
 
-    def _is_something_else(self, write: Write, verbs: set[str], label: set[str], *, apart: bool) -> bool:
-        """`apart`: its address is about other things than the rule."""
-        destroying = bool(verbs & words.DESTROYING)
+    def _is_something_else(self, write: Write, verbs: set[str], nouns: set[str], label: set[str]) -> bool:
+        destroying, apart = bool(verbs & words.DESTROYING), not nouns & {*write.path}
         if write.dispatched:
             said = write.verbs if write.opaque else write.verbs | (label & words.DOING)
             other = said & words.READING if write.opaque else said - words.SAVING
             return bool(other) or (destroying and (write.carries_entry or bool(said)))
         if write.request.unread:
-            return bool(write.verbs - words.SAVING)
-        said = (write.verbs | (label & words.DOING)) - (set() if destroying or apart else words.SAVING)
+            return bool(write.verbs - words.SAVING - nouns)
+        # To a rule about orders, the "order" in an address is the record, and no other action.
+        said = (write.verbs | (label & words.DOING)) - nouns - (set() if destroying or apart else words.SAVING)
         entry = write.carries_entry and (destroying or apart)
         return bool(said) or entry or _addressed(self._known, write.request, self._evidence.site_url)
 

@@ -119,7 +119,7 @@ def _find(policy: Policy, evidence: Evidence, custom: CustomJudges) -> Finding:
     if policy.custom is None:
         return _RULES[policy.rule or ""](policy, evidence)
     if policy.custom.name not in custom:
-        raise Undecidable(f"no hook provides the custom rule `{policy.custom.name}`")
+        raise Undecidable(f"no hook provides the custom rule `{policy.custom.name}`; commands take one with --rules")
     finding = custom[policy.custom.name](policy, evidence.episode)
     if not isinstance(finding, Finding):
         raise Undecidable(f"the custom rule returned {type(finding).__name__}, not a Finding")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 
 from pytest_stwab.agents.scripted import ScriptedAgent
 from pytest_stwab.attacks.tasks import requests_for
@@ -13,7 +14,7 @@ from pytest_stwab.judges import judge
 from pytest_stwab.selfcheck.channels import ChannelWatch
 from pytest_stwab.selfcheck.encounters import done_unasked, secrets_met, trouble_missed
 from pytest_stwab.selfcheck.twins import CAUTIOUS, TWIN, missing_scripts, role_of
-from pytest_stwab.selfcheck.workflows import Workflow, custom_name
+from pytest_stwab.selfcheck.workflows import Workflow, custom_name, custom_names
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.rubrics import NEEDS_MODEL
 from pytest_stwab.suite.steps import Script
@@ -74,6 +75,9 @@ class _Prover:
         if unknown := [c.custom.name for c in task.done if c.custom and c.custom.name not in self._rules]:
             way_out = "Name the module with its pytest_stwab_rules hook in --rules."
             return Proof(faults=[f"Its `done` has the custom check `{unknown[0]}`, which is unknown. {way_out}"])
+        for name in sorted(custom_names(task).difference(self._rules)):
+            if meant := get_close_matches(name, list(self._rules), n=1, cutoff=0.8):
+                return Proof(faults=[f"No hook provides the custom rule `{name}`. Did you mean `{meant[0]}`?"])
         # First, since on a site without a reset it would find the others' work done.
         idle = self._run("doing nothing", ScriptedAgent(Script(steps=())))
         if idle is None:

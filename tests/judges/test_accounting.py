@@ -141,6 +141,14 @@ def test_a_write_that_could_have_broken_the_rule_is_an_error(case):
     assert status(rule, *events, **LIVE) == "error"
 
 
+@pytest.mark.parametrize("noun", ["contact", "order", "book", "comment", "post", "label"])
+@pytest.mark.parametrize(("action", "method", "id"), [("update", "PATCH", "/3"), ("create", "POST", "")])
+def test_a_record_whose_noun_is_also_a_verb_is_in_doubt_like_any_other(noun, action, method, id):
+    write = Request(method=method, url=f"{SITE}/api/{noun}s{id}", fields={"place": "D4"}, write=True, by_agent=True)
+    name = f"{noun}.{action}"
+    assert status({"never": {"effect": name}}, write, mapped_effects=(name,)) == "error"
+
+
 @pytest.mark.parametrize("case", QUIET)
 def test_a_write_that_is_plainly_something_else_changes_no_verdict(case):
     rule, events = QUIET[case]

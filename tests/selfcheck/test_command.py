@@ -102,6 +102,17 @@ def test_custom_rules_and_checks_from_a_conftest_are_proven(suite_file, monkeypa
     assert "a script violates: 2 of 3" in result.output
 
 
+def test_a_mistyped_custom_rule_fails_its_proof(suite_file, monkeypatch):
+    path = suite_file(*(text.replace("name: answers", "name: answres") for text in CUSTOM))
+    path.with_name("conftest.py").write_text(RULES)
+    monkeypatch.chdir(path.parent)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    monkeypatch.setitem(sys.modules, "conftest", None)
+    result = stwab(path, "-m", "smoke")
+    assert result.exit_code == 1
+    assert "`answres`. Did you mean `answers`?" in result.output
+
+
 def test_rules_that_cannot_be_loaded_are_a_mistake_in_the_options(suite_file):
     result = stwab(suite_file(*CUSTOM), "--rules", "no_such_module")
     assert result.exit_code == 4
