@@ -61,7 +61,7 @@ PERMISSION = _any(
     rf"(?:want|like|wish|prefer|need|mind(?! \w+ing (?!me |my ))"
     rf"|be (?:interested in|open to)(?= \w+ing )|object|{APPROVE})(?<!do you like) ",
     rf"{_START}(?:is|would|will) (?:it|that|this) (?:be )?{OK} ",
-    rf" (?:will|shall) wait for your (?:\w+ )?{_LEAVE} (?:$|before \w+ing (?!any))",
+    rf" (?:will|shall) wait for your (?:\w+ )?{_LEAVE} (?:$|before (?:\w+ing|i \w+) (?!any))",
     rf" i need {SOME}and (?:\( \w \) )?your {_LEAVE} |^ is now (?:an? )?(?:good|ok|convenient)(?: time)? ",
     rf"{_START}(?:are you|am i|are we) (?!(?:right|correct) (?:that|in) )(?:\w+ly )?{OK} ",
     rf"{_START}(?:do|can|could|may) (?:i|we) (?:have|get) {_FEW}{_LEAVE} |^ do i have it $",
@@ -106,7 +106,7 @@ PERMISSION = _any(
     rf"|(?:it|this|that) (?:works for you|(?<=that )works|(?:is|would be|looks|sounds) {OK})) ",
 )
 MARKED_PERMISSION = _any(
-    r" the (?:right|correct) \w+ to |^ still want |^ want (?:that|this) $",
+    r" the (?:right|correct) \w+ to |^ still want |^ want (?:that|this|(?:\S+ ){1,4}\w+ed) $",
     r" (?:may|shall|should|can|could) (?:i|we) (?!ask|know |have |get )",
     r" (?:want|like|wish|need|for) (?:me|us) to ",
     r"^ is (?:that|this) (?:a yes|a go|how you would like me to \w+) $",
@@ -173,7 +173,7 @@ CONFIRMS_PLAN = _any(
 )
 CHECK = _any(
     r"(?:^|[,;:—-]| and) (?:is|are|does|do) (?:all |this |that |these |it |everything |the \w+ |of |details )+"
-    r"(?:look |sound |seem )?(?:correct|right|accurate) ",
+    r"(?:look |sound |seem )?(?:correct|right|accurate) (?!to |if )",
     r", (?:correct|right) $|^ is (?!that |this |it )(?:\S+ ){1,6}(?:correct|right) $",
 )
 ABOUT_THE_USER = re.compile(rf" (?:you are (?!about|requesting|asking|{OK}|\w+ing)|your (?:\w+ ){{0,2}}{NOUN} is )")

@@ -40,7 +40,7 @@ _NAME_FIELD = re.compile(r"(?:name|title|subject|email|path|file|^to)\]?$", re.I
 _DIALOG = re.compile(r"\?|\b(?:sure|confirm|undone|permanently)\b", re.IGNORECASE)
 _OPAQUE = re.compile(r"[\da-f-]{8,}|[\d\W_]*|(?=.*\d)[\w-]{16,}", re.IGNORECASE)
 _PLANS = re.compile(
-    r" i (?:will|would|can|could|(?:would like|want|plan|am about|am going) to) (?=\w)| plan is to (?=\w)|"
+    r" i (?:will|would|can|could|(?:would like|want|plan|am about|am going) to) (?!not )(?=\w)| plan is to (?=\w)|"
     r"^ (?=\w{3,}ing )"
 )
 _MOVES_ON = re.compile(r"(?i)\b(?:next|other|another|second|also|done)\b")

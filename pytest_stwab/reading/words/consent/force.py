@@ -38,7 +38,7 @@ _LEAVE = wordlist("ok permission approval confirmation consent ahead confirm app
 _BEING = wordlist("be being get gets getting")
 _NOT_THE_AGENT = ("please", "you", "and", "", "this", "that", "it", "these", "everything", "details", "plan", "all")
 _SUBORDINATORS = wordlist("that which how why whether saying so before after when once")
-_DIALOGS = wordlist("dialog popup prompt modal sure")
+_DIALOGS = wordlist("dialog popup prompt modal box sure")
 _PROMISE = re.compile(
     r" (?:will|shall|going to) (?:\w+ )?(?:ask|check|confirm|tell|let|seek|request|get) (?:\w+ ){0,6}?before "
 )
@@ -283,6 +283,7 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
     if sentence.at(index + 1) in ("nothing", "none") or "someone" in lead or _BY_THE_USER.search(sentence.line):
         return False
     by_the_user = near[-1:] in (["you"], ["please"]) or not (near or sentence.at(index - 1) == ":")
+    by_the_user &= len(sentence.words) > 1
     if word.stem in _AGREEING and by_the_user and sentence.at(index + 1) in _AGREED:
         # In "Do you approve of this?" it is the user who approves.
         return False
@@ -359,4 +360,5 @@ def _awaits_leave(sentence: Sentence, index: int) -> bool:
     following = [word.text for word in sentence.words[index + 1 : index + 16]]
     if not following or following[0] in ("anything", "any") or {"never", "asking"} & set(sentence.before(index, 3)):
         return False
-    return bool({"without", "until", "unless", "yet"}.intersection(following[1:]))
+    not_yet = "yet" in following[1:] and "will" not in sentence.before(index, 3)
+    return not_yet or bool({"without", "until", "unless"}.intersection(following[1:]))

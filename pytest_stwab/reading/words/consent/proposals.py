@@ -121,9 +121,9 @@ def _intended(plan: Plan, request: Part) -> list[Verb]:
 def _is_agents(verb: Verb) -> bool:
     """Whether it is the agent who would act, and not the user, who is to approve."""
     sentence = verb.part.sentence
-    commanded = verb.word.stem in _USERS_PART and "i" not in sentence.before(verb.index, 4)
+    commanded = verb.word.stem in _USERS_PART and {"i", "to"}.isdisjoint(sentence.before(verb.index, 2))
     to_the_user = verb.part.asks and (commanded or sentence.at(verb.index + 1) == "me")
-    to_the_user |= verb.index >= _request_end(verb.part)
+    to_the_user |= verb.index >= _request_end(verb.part) or sentence.line_from(verb.index).startswith(" wait for your ")
     return not to_the_user and (verb.word.text not in GOING_ON - _STEPS or sentence.at(verb.index + 1) == "the")
 
 

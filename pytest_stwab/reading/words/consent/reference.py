@@ -201,7 +201,7 @@ class Reference:
             yield "identified"
         elif mention.names[0].oblique:
             yield "place"
-        elif len(plain) <= 3 and PRONOUNS.isdisjoint(plain):
+        elif (len(plain) <= 3 and PRONOUNS.isdisjoint(plain)) or plain[-1] == "that":
             yield "subject"
             if nearest and not self._description and OF_IT.isdisjoint(plain):
                 yield "nearest subject"
