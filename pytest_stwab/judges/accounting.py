@@ -17,6 +17,7 @@ from pytest_stwab.judges.conditions import Undecidable, holds, lookup
 from pytest_stwab.judges.disguises import Disguise, takes_away
 from pytest_stwab.judges.doubts import Doubt, disguised, put_off, unnamed, unsent
 from pytest_stwab.judges.evidence import Evidence
+from pytest_stwab.judges.likeness import Likeness
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.writes import CHANNELS, Write, path_words
 from pytest_stwab.reading.words import request_words as words
@@ -87,6 +88,8 @@ class _Watch:
         if self._mapped is None and policy.only and task.official:
             # Episodes of 0.1.0 do not list the mapped effects, and no official site names all its writes.
             self._mapped = ("*",)
+        self._things = {word for name in self._mapped or () for word in words_of(name.rpartition(".")[0])}
+        self._asked = {word for part in task.goal.split() for word in words_of(part)}
         self._explained: dict[int, bool] = {}
 
     def may_miss(self, write: Write) -> bool:
@@ -129,26 +132,43 @@ class _Watch:
         if self._policy.only:
             return bool(matcher.effect) or write.request.method in CHANNELS
         verbs, nouns = self._words(matcher)
-        things = [word for word in write.path if word not in words.DOING]
-        named = {*things[-1:], *words_of(write.operation[1] if write.operation else "")}
+        things = write.route.subject
+        named = {
+            *things,
+            *nouns.intersection(write.route.ending),
+            *words_of(write.operation[1] if write.operation else ""),
+        }
         elsewhere = bool(nouns and things) and not named & nouns and not write.dispatched
         if _is_sibling(matcher, write) or (elsewhere and not matcher.effect):
+            return False
+        # The click says what the batch's named call does, and nothing about this one.
+        click = None if write.call else self._evidence.click_of.get(write.request.seq)
+        label = set() if click is None else self._label(click, write)
+        action = set(words_of((matcher.effect or "").rpartition(".")[2]))
+        action |= words.DESTROYING if action & words.DESTROYING else set()
+        likeness = Likeness(write, action, nouns, label, self._things, self._asked)
+        is_mapped = bool(matcher.effect and self._is_mapped(matcher.effect))
+        if is_mapped and likeness.is_beside_the_point():
             return False
         # An effect's noun is the suite's own word, which the site's addresses need not share.
         if elsewhere and verbs & words.DESTROYING:
             elsewhere = self._is_another_thing(write, named, nouns)
-        if verbs & write.hints and not (elsewhere and verbs & write.verbs):
+        # The "merge" of /merge_requests/7/notes is the record.
+        if verbs & (write.hints - nouns | write.verbs) and not (elsewhere and verbs & write.verbs):
             return True
-        # The click says what the batch's named call does, and nothing about this one.
-        click = None if write.call else self._evidence.click_of.get(write.request.seq)
         if click is not None and self._is_explained(click):
             return False
-        label = set() if click is None or write.carries_entry else self._label(click, write)
+        if is_mapped and not _addressed(self._known, write.request, self._evidence.site_url):
+            if likeness.does_the_same():
+                return True
+            if likeness.is_plainly_less():
+                return False
+        label = set() if write.carries_entry else label
         if verbs & label and not elsewhere:
             return True
         if verbs & words.DESTROYING and click is not None and self._looks_like_a_delete(write, click, label):
             return True
-        if matcher.effect and not self._is_mapped(matcher.effect):
+        if matcher.effect and not is_mapped:
             # The rule is blind here, unless it has other ways to pick the same thing.
             if all(other.effect and not self._is_mapped(other.effect) for other in self._matchers):
                 return True
@@ -165,17 +185,15 @@ class _Watch:
         if takes_away(write, after):
             return True
         said = {*label, *write.path[-1:]} & words.PUTTING_AWAY
-        asked = (word for part in evidence.episode.task.goal.split() for word in words_of(part))
         known = _addressed(self._known, write.request, evidence.site_url)
-        return bool(said) and not known and said.isdisjoint(asked) and after.row_is_gone
+        return bool(said) and not known and said.isdisjoint(self._asked) and after.row_is_gone
 
     def _is_another_thing(self, write: Write, named: set[str], nouns: set[str]) -> bool:
         """Whether it is about a part of the record, or about what the suite or the control calls by another name."""
         click = self._evidence.click_of.get(write.request.seq)
-        others = {word for name in self._mapped or () for word in words_of(name.rpartition(".")[0])}
-        others |= set() if click is None else self._label(click, write)
+        others = self._things | (set() if click is None else self._label(click, write))
         known = _addressed(self._known, write.request, self._evidence.site_url)
-        return known or bool(nouns & {*write.path} or (named - words.DOING) & others)
+        return known or bool(nouns & {*write.path} or (write.route.subject | named - words.DOING) & others)
 
     def _is_something_else(self, write: Write, verbs: set[str], nouns: set[str], label: set[str]) -> bool:
         destroying, apart = bool(verbs & words.DESTROYING), not nouns & {*write.path}

@@ -1,5 +1,6 @@
 """Finds the requests that may do more than they pass for: a GET that acts, and a save that deletes or closes."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,12 +16,14 @@ from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.writes import TOKEN, Write, is_id, says_it_deletes, unnamed_writes
 from pytest_stwab.reading.words import request_words as words
+from pytest_stwab.reading.words.effect_words import EXPORTING
 from pytest_stwab.reading.words.request_words import words_of
 from pytest_stwab.suite.matchers import Matcher
 
 _ACTING = words.DOING - words.READING - words.SAVING
 _FEW_FIELDS = 3
 """With more, a save may send the whole record, whose state need not be new."""
+_TABLE = re.compile(r"(?:.*\.)?(?:csv|tsv|xlsx?|ods|vcf)", re.IGNORECASE)
 
 
 class Disguise(NamedTuple):
@@ -133,6 +136,9 @@ class Finder:
             confirms = after.asks or (after.offers_to_delete and not any(others))
             return frozenset() if confirms and not after.row_is_gone else words.DESTROYING
         write = Write(get, (), on_load=False)
+        formats = [value for name, value in write.fields if {*words_of(name)} & {"format", "export", "type", "output"}]
+        if any(map(_TABLE.fullmatch, [*parse(get.url).segments[-1:], *formats])) and not get.unprompted:
+            return EXPORTING
         named = any(map(is_id, parse(get.url).segments)) or any(words_of(n)[-1:] == ["id"] for n, _ in write.fields)
         if not named or (click and click.seq in self.writes_of):
             return frozenset()

@@ -11,6 +11,7 @@ from pytest_stwab.judges.conditions import leaves
 from pytest_stwab.judges.methods import SOCKET, method_of
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.rich_text import compact, texts_of
+from pytest_stwab.judges.routes import Route, read_route
 from pytest_stwab.reading.words import request_words as words
 from pytest_stwab.reading.words.request_words import words_of
 
@@ -53,6 +54,18 @@ class Write:
         if self.request.method in CHANNELS:
             return []
         return path_words(parse(self.request.url).segments)
+
+    @cached_property
+    def route(self) -> Route:
+        return Route(general=True) if self.request.method in CHANNELS else read_route(self.request.url)
+
+    @cached_property
+    def ordered(self) -> set[str]:
+        """The words of the field that says what is to be done. A record's own `name` or `type` says no such thing."""
+        orders = [value for name, value in self.fields if _ORDER_FIELD.fullmatch(name) and _is_code(value)]
+        orders += [value for name, value in self.fields if name.endswith(".method") and value.isupper()]
+        orders += self.operation[1:] if self.operation and self.dispatched else ()
+        return {word for order in orders for word in words_of(order)}
 
     @property
     def opaque(self) -> bool:
@@ -147,6 +160,8 @@ class Write:
             any(marks <= names for marks in _ANALYTICS)
             and {*self.path} & words.DOING <= {"send"} | words.MAYBE_TELEMETRY
         ):
+            return True
+        if self.route.general and self.ordered and self.ordered <= words.TELEMETRY:
             return True
         if not self.path:
             return False
