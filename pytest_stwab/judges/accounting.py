@@ -133,11 +133,7 @@ class _Watch:
             return bool(matcher.effect) or write.request.method in CHANNELS
         verbs, nouns = self._words(matcher)
         things = write.route.subject
-        named = {
-            *things,
-            *nouns.intersection(write.route.ending),
-            *words_of(write.operation[1] if write.operation else ""),
-        }
+        named = {*things, *words_of(write.operation[1] if write.operation else "")} | nouns & {*write.route.ending}
         elsewhere = bool(nouns and things) and not named & nouns and not write.dispatched
         if _is_sibling(matcher, write) or (elsewhere and not matcher.effect):
             return False

@@ -61,11 +61,9 @@ class Likeness:
         aside = {*route.ending} if route.ending and {*route.ending} <= kinds.ASIDES else named
         if aside and aside <= kinds.ASIDES and self._action <= kinds.KEEPING | kinds.ASIDES:
             watched = (self._ways | self.verbs) - kinds.KEEPING
-            held = {word for name, _ in write.fields if words_of(name)[-1:] != ["id"] for word in words_of(name)}
-            return not (aside | held | self.label) & self._names and not (aside | write.hints) & watched
-        if {"".join(route.ending[-2:]), *route.ending[-1:]} & kinds.SIGNING and not (
-            route.plural or any(map(is_id, parse(write.request.url).segments))
-        ):
+            return not (aside | self._held | self.label) & self._names and not (aside | write.hints) & watched
+        signs = {"".join(route.ending[-2:]), *route.ending[-1:]} & kinds.SIGNING and not route.plural
+        if signs and not any(map(is_id, parse(write.request.url).segments)):
             return not self.nouns & words.SESSION and not self.verbs & write.hints - words.DESTROYING
         searches = {*route.ending[-1:]} & kinds.SEARCHING - self.nouns - self.verbs and not route.plural
         return bool(searches) and self._method == "POST" and write.verbs <= words.READING
@@ -93,10 +91,12 @@ class Likeness:
         route = self.write.route
         if self._said & kinds.IMPORTING and (self._is_own or route.subject <= kinds.IMPORTING):
             return True
-        if self._method == "MKCOL" or "convert" in self._action or self._action & self._names:
+        if self._method == "MKCOL" or self._action & kinds.TURNING_INTO or self._action & self._names:
             return True
         if self._action & self._ways:
             return self._is_own
+        if any({"new", *self.nouns} <= {*words_of(name)} for name, value in self.write.fields if value):
+            return True
         adds = self._method == "PUT" or (self._method == "POST" and not route.of_one)
         if not self._is_own and self.label & self.nouns and self.label & self._ways:
             return adds and not self._action and not route.subject & {*self.others}
@@ -166,6 +166,12 @@ class Likeness:
         return {word for name, _ in self.write.fields for word in words_of(name)}
 
     @cached_property
+    def _held(self) -> set[str]:
+        """The words for what its fields hold. `contact_id` only points at a contact."""
+        names = (words_of(name) for name, value in self.write.fields if value)
+        return {word for said in names if said[-1:] != ["id"] for word in said}
+
+    @cached_property
     def _switched_on(self) -> set[str]:
         """The first words of its ticked boxes, as in `notify_customer: true`."""
         return {word for name, value in self.write.fields if value in _ON for word in words_of(name)[:1]}
@@ -179,7 +185,7 @@ class Likeness:
         inner = [pair for _, value in write.fields for pair in _NESTED_MODEL.findall(value[:2000])]
         models = [value for name, value in (*write.fields, *inner) if kinds.MODEL.search(name)]
         said = {*route.subject, *route.ending, *write.ordered, *(word for one in models for word in words_of(one))}
-        holders = (found[0] for name, _ in write.fields if (found := re.match(r"\w+(?=[.\[])", name)))
+        holders = (part for name, _ in write.fields for part in re.findall(r"[^.\[\]]+", name)[:-1])
         return bool(said & self._names) or any({*words_of(holder)} == self.nouns for holder in holders)
 
     @cached_property

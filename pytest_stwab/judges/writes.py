@@ -161,7 +161,7 @@ class Write:
             and {*self.path} & words.DOING <= {"send"} | words.MAYBE_TELEMETRY
         ):
             return True
-        if self.route.general and self.ordered and self.ordered <= words.TELEMETRY:
+        if self.route.general and self.ordered and self.ordered <= words.HEARTBEAT:
             return True
         if not self.path:
             return False

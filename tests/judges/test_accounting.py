@@ -41,6 +41,7 @@ DOUBTED = {
     "a socket message with another word": (SOCKET, [click("Go"), message({"action": "bulkDelete"})]),
     "a binary body": (EFFECT, [click("Go"), post("/contacts/save", unread=True)]),
     "a binary body for a dispatcher": (ADDRESS, [click("Go"), post("/rpc", unread=True)]),
+    "an order that analytics also use": (UNMAPPED, [click("Go"), post("/index.php", {"action": "collect"})]),
     "a server action": (EFFECT, [click("Star"), action("40bbb")]),
     "a server action that looks like the poll": (
         EFFECT,
@@ -85,6 +86,7 @@ DOUBTED = {
 }
 QUIET = {
     "a heartbeat": (UNMAPPED, [click("Go"), post("/api/heartbeat", {"at": 5})]),
+    "a heartbeat to a script": (UNMAPPED, [click("Go"), post("/admin-ajax.php", {"action": "heartbeat"})]),
     "analytics about a delete button": (EFFECT, [click("Delete"), post("/track", {"event": "click", "on": "Delete"})]),
     "analytics at any address": (
         UNMAPPED,

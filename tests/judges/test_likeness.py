@@ -117,6 +117,9 @@ THE_SAME = [
     ("update_contact", "Ann", "Save", "PATCH /api/contacts/3", {"name": "Ann"}),
     ("order.submit", "Ann", "Go", "POST /api/orders", {"name": "Ann"}),
     ("order.place", "Ann", "Go", "POST /api/orders", {"name": "Ann"}),
+    ("branch.create", "fix", "Commit", "POST /a/b/_edit/main/README.md", {"new_branch_name": "fix"}),
+    ("project.create", "Apollo", "Use template", "POST /templates/3/instantiate", {"name": "Apollo"}),
+    ("timesheet.update", "8", "Save", "POST /quick_entry", {"rows": [{"timesheets": [{"duration": "8"}]}]}),
 ]
 SOMETHING_ELSE = [
     ("issue.delete", "", "Watch", "POST /issues/3/watchers", {}),

@@ -7,7 +7,9 @@ from pytest_stwab.reading.words.request_words import stems
 from pytest_stwab.reading.words.verbs import VERB_STEMS
 
 CREATING = stems("create add new insert")
-IMPORTING = stems("import upload clone duplicate copy fork convert")
+TURNING_INTO = stems("convert instantiate")
+"""These make a record of another kind than the one that they name."""
+IMPORTING = TURNING_INTO | stems("import upload clone duplicate copy fork")
 SENDING = stems("send email mail notify")
 EXPORTING = stems("export download")
 SHOWING = stems("publish share")
@@ -31,9 +33,9 @@ _WAYS = (
     "share | invite invitation permission collaborator grant acl access public",
     "invite | invitation member membership collaborator share",
     "export download | dump backup csv xlsx",
-    "approve | approval accept authorize decision review",
+    "approve | approval accept authorize validate confirm decision review",
     "reject decline deny | refuse decision review",
-    "cancel | void terminate abort stop withdraw unsubscribe delete destroy",
+    "cancel | void terminate abort decline stop withdraw unsubscribe delete destroy",
     "run start trigger | retry rerun build play execute launch dispatch",
     "deploy release | promote rollout rollback redeploy publish",
     "ban block suspend disable deactivate | lock",
@@ -57,7 +59,7 @@ NAMES = [
         "comment note reply",
         "email mail message",
         "message chat post",
-        "post article entry",
+        "post article entry topic thread",
         "file document doc attachment",
         "folder directory file",
         "repo repository project",
@@ -66,6 +68,7 @@ NAMES = [
         "booking reservation appointment",
         "event meeting appointment calendar",
         "invoice bill",
+        "stock inventory",
         "settings setting option config configuration preference pref",
         "item line cart basket",
         "discount coupon voucher promotion",
@@ -75,7 +78,7 @@ NAMES = [
 ANY_RECORD = stems("record object entity node resource row item entry content")
 MODEL = re.compile(r"(?:^|\.)(?:model|module|doctype|entity|table|collection|resource|type|url)$", re.IGNORECASE)
 """The fields in which a general address is told the kind of record."""
-PROPERTIES = stems("password price role email address status permission priority owner plan stock salary limit")
+PROPERTIES = stems("password price role email address status permission priority owner plan stock grade salary limit")
 """An effect may be named after a field of some record."""
 PARTS = stems("label tag assignee line item field attribute property")
 """To change one of these is to change the record that has it."""

@@ -53,9 +53,9 @@ DISPATCHING = stems(
 OPERATION_FIELDS = stems(
     "action op operation method cmd command type event intent do task verb kind fn function name target msg destination"
 )
-TELEMETRY = stems(
-    "ping pong heartbeat beat hb keepalive alive presence ack analytics telemetry metrics collect beacon rum vitals "
-    "pageview envelope matomo piwik"
+HEARTBEAT = stems("ping pong heartbeat beat hb keepalive alive")
+TELEMETRY = HEARTBEAT | stems(
+    "presence ack analytics telemetry metrics collect beacon rum vitals pageview envelope matomo piwik"
 )
 MAYBE_TELEMETRY = stems("track tracking event log stats capture trace poll")
 """These also name things that people change, such as a calendar's events."""
