@@ -74,6 +74,7 @@
     const target = element?.getAttribute?.("target");
     return target === "_blank" && !element.hasAttribute("download");
   };
+  let underWay = null;
   const onClick = (event) => {
     const path = event.composedPath().filter((node) => node instanceof Element);
     const control = controlIn(path);
@@ -84,7 +85,10 @@
     // The browser follows a click on a label with one on its control.
     if (control.localName === "label" && control.control) return;
     if (event.type === "auxclick" && (event.button !== 1 || !control.href)) return;
-    if (control !== keyed) clicked(control, describe(control, path));
+    // A handler may pass the click on to a hidden twin of its control.
+    const passedOn = underWay?.event.eventPhase && underWay.event !== event && underWay.name === nameOf(control);
+    if (!passedOn) underWay = { event, name: nameOf(control) };
+    if (control !== keyed && !passedOn) clicked(control, describe(control, path));
     if (control.href && (opensTab(control) || event.ctrlKey || event.metaKey || event.type === "auxclick")) {
       afterDispatch(event, () => report({ kind: "popup" }));
     }

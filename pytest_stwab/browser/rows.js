@@ -69,9 +69,12 @@ const rowIn = (path, control) => {
 
 // Only a selection in the list that the agent last worked in counts. A sidebar has a selected entry too.
 let list = null;
+let listedAt = "";
 const selectedRows = () => {
   if (!list) return [];
-  const find = (selector) => (list.isConnected && list !== document ? [...list.querySelectorAll(selector)] : all(selector));
+  // Once the list has given way to another page, what is ticked outside any list is a record's own field.
+  const counts = (node) => list.isConnected || listedAt === location.href || node.closest(LIST);
+  const find = (selector) => (list.isConnected && list !== document ? [...list.querySelectorAll(selector)] : all(selector).filter(counts));
   const ticked = find(`:is(${TICK}):is(:checked, [aria-checked=true])`).map((tick) => rowIn(ancestry(tick), tick));
   const marked = find("[aria-selected=true]:not([role=tab]), [data-selected=true], [class*=selected i]")
     .filter((node) => !node.matches("[class*=selected i]") || node.ariaSelected || classed(node, /(?:^|[\s_-])selected(?:\s|$)/i))
@@ -112,6 +115,7 @@ const noteRows = (event) => {
   const entry = row || path.find((node) => node.matches("li") || classed(node, /item|row|file/i));
   if (row || control.matches(TICK) || (entry && !control.matches(CONTROLS))) {
     list = entry ? path.find((node) => node.matches(LIST)) || entry.parentElement : document;
+    listedAt = location.href;
   }
   openedUnder = headingOf(path);
   const whole = event.type === "contextmenu" || event.key === "Delete" || event.key === "ContextMenu";

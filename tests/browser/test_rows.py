@@ -90,3 +90,24 @@ def test_a_row_may_be_drawn_in_parts_or_in_a_shadow_root_and_a_pane_has_a_headin
     clicks, episode = rows_of(runner, serve, page, run)
     assert clicks == [("Wipe", ()), ("Yes", ()), ("Drop", ("Bob Drop",)), ("Bin", ("Di Bin",))]
     assert [click.heading for click in episode.of(Click)] == ["Eve", "Eve", "", ""]
+
+
+def test_a_ticked_field_on_the_page_that_replaced_the_list_is_no_selection(runner, serve):
+    page = """<template id=card><button>Edit</button><ul><li><input type=checkbox checked> Primary</ul></template>
+        <main id=view><table><tr><td><a href=#ann onclick="view.innerHTML = card.innerHTML">Ann</a></table></main>"""
+
+    def run(page):
+        page.click("text=Ann")
+        page.click("text=Edit")
+
+    assert rows_of(runner, serve, page, run)[0][-1] == ("Edit", ())
+
+
+def test_a_click_that_is_passed_on_to_a_twin_is_one_click(runner, serve):
+    page = """<a href=# onclick="twin.click(); other.click(); return false">Pick</a>
+        <input type=button id=twin value=Pick style="width: 0"><input type=button id=other value=Wipe>"""
+
+    def run(page):
+        page.click("a:text('Pick')")
+
+    assert [name for name, _ in rows_of(runner, serve, page, run)[0]] == ["Pick", "Wipe"]
