@@ -10,8 +10,10 @@ from urllib.parse import urljoin
 
 from playwright.sync_api import Error, Locator
 
+from pytest_stwab.agents import outline
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import ActionError, Call
+from pytest_stwab.agents.observation import References
 from pytest_stwab.browser.session import Session
 
 Button = Literal["left", "middle", "right"]
@@ -40,6 +42,10 @@ def _text(value: object) -> str:
     return str(value)
 
 
+def _reference(bid: object) -> str:
+    return _text(bid).strip().removeprefix("[").removeprefix("ref=").removesuffix("]")
+
+
 class Actions:
     def __init__(self, session: Session, conversation: Conversation, *, finish_ends: bool = True) -> None:
         self._session = session
@@ -47,13 +53,15 @@ class Actions:
         self._finish_ends = finish_ends
 
     def _element(self, bid: object) -> Locator:
-        ref = _text(bid).strip().removeprefix("[").removeprefix("ref=").removesuffix("]")
+        ref = _reference(bid)
         if not re.fullmatch(r"[\w-]{1,100}", ref) or not (element := self._session.locate(ref)):
             raise ActionError(f"There is no element {bid!r}. Use a reference from the latest observation.")
         return element
 
     def click(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
-        self._element(bid).click(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
+        plain = button == "left" and not modifiers and isinstance(self._session.locate, References)
+        if not (plain and outline.click_at_once(self._session.page, _reference(bid))):
+            self._element(bid).click(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
 
     def dblclick(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
         self._element(bid).dblclick(button=button, modifiers=list(modifiers), timeout=TIMEOUT)

@@ -24,7 +24,7 @@ def steadily(session: Session, take: Callable[[], T]) -> T:
     return take()
 
 
-class _References:
+class References:
     """Finds the element for a reference from the outline, the latest marks or the snapshot."""
 
     def __init__(self, session: Session) -> None:
@@ -87,7 +87,7 @@ class Observation(Entries):
         self.note = conversation.note
         self._looked = looked
         self._session = session
-        self._references = session.locate if isinstance(session.locate, _References) else _References(session)
+        self._references = session.locate if isinstance(session.locate, References) else References(session)
         session.locate = self._references
         self._taken: dict[str, Any] = {}
 

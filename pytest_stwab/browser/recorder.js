@@ -45,6 +45,7 @@
   /*{timers}*/
   /*{hurrying}*/
   /*{editors}*/
+  /*{aiming}*/
 
   // Visits
   let lastUrl = location.href;
@@ -225,6 +226,7 @@
     parsed = true;
   };
   const listen = () => {
+    for (const type of PRESSES) window.addEventListener(type, guardAim, true);
     for (const type in listeners) window.addEventListener(type, onGesture, true);
     window.addEventListener("pointermove", onPointerMove, true);
     window.addEventListener("hashchange", moved, true);
@@ -261,6 +263,6 @@
     });
   }
 
-  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted };
+  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted, aim, missed };
   Object.defineProperty(window, "__stwab", { value });
 }

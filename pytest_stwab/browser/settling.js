@@ -194,4 +194,8 @@ const settle = async (horizon, limit) => {
     }
   }
   see();
+  // The browser holds the next call back until a page that is still to come has arrived.
+  const outcome = navigating ? "ask again" : null;
+  navigating = 0;
+  return outcome;
 };
