@@ -71,14 +71,9 @@ class Collection:
         self._wanted = wanted
         for tag in sorted({tag for suite in inventory.suites for task in suite.tasks for tag in task.tags}):
             config.addinivalue_line("markers", f"{tag}: a tag in a suite (pytest-stwab)")
-        names = {
-            (case.suite.path, name)
-            for case in inventory.cases.values()
-            for name in (repr(case), repr(case).partition("[")[0])
-        }
         for path, selectors in inventory.packaged.items():
             for selector in filter(None, selectors):
-                if (path, selector) not in names:
+                if not any(is_named(repr(case), [selector]) for case in inventory.files[path]):
                     raise pytest.UsageError(f"not found: {display_name(path, config.rootpath)}::{selector}")
 
     def _file(self, path: Path, parent: pytest.Collector) -> SuiteFile:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -31,7 +32,7 @@ class Case:
     def episode(self) -> str:
         return episode_name(self.task.id, self.trial)
 
-    @property
+    @cached_property
     def id(self) -> str:
         return item_id(self.task, self.trial, self.policy)
 

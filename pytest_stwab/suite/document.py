@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -76,7 +76,11 @@ def read_document(path: Path, display: str) -> Document:
     if len(data) > MAX_BYTES:
         cause = f"It is larger than the limit of {MAX_BYTES // 1_000_000} MB."
         raise FileProblems([Problem(display, None, cause, "Split it into several files.")])
-    return _parse(data, display, path.suffix.lower() == ".json")
+    try:
+        document = _parse(data, path.suffix.lower() == ".json")
+    except FileProblems as error:
+        raise FileProblems(replace(problem, file=display) for problem in error.problems) from None
+    return Document(document.root, tuple(replace(problem, file=display) for problem in document.problems))
 
 
 class _Unparsed(json.JSONDecoder):
@@ -95,10 +99,11 @@ def decode(data: bytes, display: str) -> str:
         raise FileProblems([Problem(display, line, "This line is not UTF-8 text.", "Save it as UTF-8.")]) from None
 
 
-@lru_cache(maxsize=32)
-def _parse(data: bytes, display: str, is_json: bool) -> Document:
-    text = decode(data, display)
-    builder = _Builder(display, [] if is_json else text.splitlines())
+@lru_cache(maxsize=64)
+def _parse(data: bytes, is_json: bool) -> Document:
+    """Its problems name no file, since discovery and the loader know the same one by different names."""
+    text = decode(data, "")
+    builder = _Builder([] if is_json else text.splitlines())
     try:
         return builder.build(
             _json_events(text) if is_json else yaml.parse(text.encode(errors="surrogatepass"), _Loader)
@@ -138,15 +143,14 @@ def _json_events(text: str) -> Iterator[yaml.Event]:
 class _Builder:
     """Composes from events, since libyaml's own composer recurses without a limit and expands no alias."""
 
-    def __init__(self, display: str, lines: list[str]) -> None:
-        self.display = display
+    def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.problems: list[Problem] = []
         self.anchors: dict[str, tuple[Any, int, int, int]] = {}
         self.values = self.characters = self.deepest = 0
 
     def fatal(self, line: int | None, cause: str, fix: str) -> FileProblems:
-        return FileProblems([*self.problems, Problem(self.display, line, cause, fix)])
+        return FileProblems([*self.problems, Problem("", line, cause, fix)])
 
     def _too_deep(self, line: int) -> FileProblems:
         return self.fatal(line, f"Values are nested deeper than the limit of {MAX_DEPTH}.", "Flatten them.")
@@ -285,7 +289,7 @@ class _Builder:
         return result
 
     def _note(self, event: Any, cause: str, fix: str) -> None:
-        self.problems.append(Problem(self.display, _line(event), cause, fix))
+        self.problems.append(Problem("", _line(event), cause, fix))
 
 
 def _line(event: Any) -> int:
