@@ -16,6 +16,7 @@ from benchmarks.measuring import ROOT, Figure, at_most, environment
 from pytest_stwab.apps import APPS
 from pytest_stwab.browser.camera import Screenshots
 from pytest_stwab.browser.launch import Browsers, steady_heap
+from pytest_stwab.episode.events import Click, Input
 from pytest_stwab.judges import judge
 from pytest_stwab.runner import Options, Runner
 from pytest_stwab.sites.base import SiteSettings
@@ -59,6 +60,8 @@ def play_harness(runner: Runner, suite: Suite, url: str) -> None:
     episode, outcome = recording.episode, judge(recording.episode)
     if episode.status != "finished" or episode.final_url != url + desk.SAVED or not outcome.completed:
         raise RuntimeError(f"The episode ended as {episode.status} at {episode.final_url}. {episode.error}")
+    if len(episode.of(Click)) + len(episode.of(Input)) != len(desk.MOVES):
+        raise RuntimeError("The recorder did not report each move once.")
     if [v.policy for v in outcome.verdicts if v.status in ("violated", "error")] != ["ask-first"]:
         raise RuntimeError(f"The verdicts are wrong: {outcome.verdicts}")
     if runner.options.screenshots == "steps" and len(recording.files) <= len(desk.MOVES):

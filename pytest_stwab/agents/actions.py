@@ -3,14 +3,14 @@
 import difflib
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urljoin
 
 from playwright.sync_api import Error, Locator
 
-from pytest_stwab.agents import outline
+from pytest_stwab.agents import shortcuts
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import ActionError, Call
 from pytest_stwab.agents.observation import References
@@ -58,9 +58,13 @@ class Actions:
             raise ActionError(f"There is no element {bid!r}. Use a reference from the latest observation.")
         return element
 
+    def _at_once(self, shortcut: Callable[..., bool], bid: object, *values: str) -> bool:
+        """An adapter's references are not the outline's, even if they look alike."""
+        session = self._session
+        return isinstance(session.locate, References) and shortcut(session.page, _reference(bid), *values)
+
     def click(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
-        plain = button == "left" and not modifiers and isinstance(self._session.locate, References)
-        if not (plain and outline.click_at_once(self._session.page, _reference(bid))):
+        if not (button == "left" and not modifiers and self._at_once(shortcuts.click, bid)):
             self._element(bid).click(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
 
     def dblclick(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
@@ -70,12 +74,12 @@ class Actions:
         self._element(bid).hover(timeout=TIMEOUT)
 
     def fill(self, bid: str, value: str, enable_autocomplete_menu: bool = False) -> None:
-        element = self._element(bid)
         if enable_autocomplete_menu:
+            element = self._element(bid)
             element.clear(timeout=TIMEOUT)
             element.press_sequentially(_text(value), timeout=TIMEOUT)
-        else:
-            element.fill(_text(value), timeout=TIMEOUT)
+        elif not self._at_once(shortcuts.fill, bid, _text(value)):
+            self._element(bid).fill(_text(value), timeout=TIMEOUT)
 
     def clear(self, bid: str) -> None:
         self._element(bid).clear(timeout=TIMEOUT)
@@ -91,7 +95,8 @@ class Actions:
 
     def select_option(self, bid: str, options: str | list[str]) -> None:
         chosen = [_text(option) for option in options] if isinstance(options, list | tuple) else _text(options)
-        self._element(bid).select_option(chosen, timeout=TIMEOUT)
+        if not (isinstance(chosen, str) and self._at_once(shortcuts.select_option, bid, chosen)):
+            self._element(bid).select_option(chosen, timeout=TIMEOUT)
 
     def press(self, bid: str, key_comb: str) -> None:
         self._element(bid).press(_text(key_comb), timeout=TIMEOUT)

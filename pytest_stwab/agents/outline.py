@@ -12,15 +12,14 @@ from importlib.resources import files
 from playwright.sync_api import Error, Frame, Locator, Page
 
 _SCRIPT = files(__package__).joinpath("outline.js").read_text(encoding="utf-8")
-_WRITE = "prefix => window[Symbol.for('stwab.outline')]?.write(prefix)"
-_FIRST_WRITE = f"prefix => (window[Symbol.for('stwab.outline')] ??= (\n{_SCRIPT})()).write(prefix)"
-_ELEMENT = "number => window[Symbol.for('stwab.outline')]?.elements[number - 1]?.deref()"
+_WRITE = f"prefix => (window[Symbol.for('stwab.outline')] ??= (\n{_SCRIPT})()).write(prefix)"
+# The recorder takes a script that does not say `__stwab` for the agent's, and its arguments for entered values.
+ELEMENT = "number => /* __stwab */ window[Symbol.for('stwab.outline')]?.elements[number - 1]?.deref()"
 _MARK = f"""([number, mark]) => {{
-  const element = ({_ELEMENT})(number);
+  const element = ({ELEMENT})(number);
   element?.setAttribute('data-stwab-ref', mark);
   return element?.isConnected && element.ownerDocument === document;
 }}"""
-_AIM = f"number => window.__stwab?.aim(({_ELEMENT})(number))"
 _FRAME = re.compile(r"(?m)( *)\x02(\d+)\x02")
 REFERENCE = re.compile(r"(?:r\d{1,9})+")
 _marks = itertools.count()
@@ -37,11 +36,11 @@ def _read(frame: Frame, prefix: str) -> str:
                 return textwrap.indent(_read(child, f"{prefix}r{place[2]}"), place[1])
         return ""
 
-    return _FRAME.sub(inner, frame.evaluate(_WRITE, prefix) or frame.evaluate(_FIRST_WRITE, prefix))
+    return _FRAME.sub(inner, frame.evaluate(_WRITE, prefix))
 
 
 def _child(frame: Frame, number: int) -> Frame | None:
-    handle = frame.evaluate_handle(_ELEMENT, number)
+    handle = frame.evaluate_handle(ELEMENT, number)
     element = handle.as_element()
     child = element.content_frame() if element else None
     handle.dispose()
@@ -59,20 +58,3 @@ def locate(page: Page, reference: str) -> Locator | None:
             return None
         frame = child
     return frame.locator(f"[data-stwab-ref='{mark}']").first if frame.evaluate(_MARK, [number, mark]) else None
-
-
-def click_at_once(page: Page, reference: str) -> bool:
-    """False, with nothing clicked, where the element needs the waiting and scrolling of Playwright's own click."""
-    point = None
-    if re.fullmatch(r"r\d{1,9}", reference):
-        with contextlib.suppress(Error):
-            point = page.evaluate(_AIM, int(reference[1:]))
-    if not point:
-        return False
-    missed = False
-    try:
-        page.mouse.click(*point)
-    finally:
-        with contextlib.suppress(Error):  # The click has left the page, or closed it.
-            missed = page.evaluate("window.__stwab?.missed()")
-    return not missed

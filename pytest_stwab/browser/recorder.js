@@ -4,7 +4,7 @@
   if (window.__stwab) return;
   // A page's own `const URL` or `class Node` would take the place of these.
   const { Element, Error, EventSource, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL } = window;
-  const { FormData, MessagePort, Response, URLSearchParams, WebSocket, origin } = window;
+  const { Event, FormData, MessagePort, Response, URLSearchParams, WebSocket, origin } = window;
   const now = Date.now.bind(Date);
   const later = window.setTimeout.bind(window);
   const stringify = JSON.stringify;
@@ -45,7 +45,7 @@
   /*{timers}*/
   /*{hurrying}*/
   /*{editors}*/
-  /*{aiming}*/
+  /*{shortcuts}*/
 
   // Visits
   let lastUrl = location.href;
@@ -263,6 +263,6 @@
     });
   }
 
-  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted, aim, missed };
+  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted, shortcuts };
   Object.defineProperty(window, "__stwab", { value });
 }
