@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from playwright.sync_api import Browser, BrowserContext, Error, Page, Playwright
 
@@ -40,6 +41,9 @@ _FEATURES_OFF = (
     "AimEnabled,PreconnectToSearch,msForceBrowserSignIn,msEdgeUpdateLaunchServicesPreferredVersion"
 )
 _HEADLESS_ARGS = ("--disable-gpu", f"--disable-features={_FEATURES_OFF}")
+# NODE_OPTIONS refuses this flag of V8's.
+_SLOW_GROWTH = "import v8 from 'node:v8'; v8.setFlagsFromString('--heap-growing-percent=20')"
+_NODE_OPTIONS = f"--max-semi-space-size=8 --import=data:text/javascript,{quote(_SLOW_GROWTH)}"
 INSTALL_HINT = (
     "Run `playwright install chromium`, or install your system's package (Debian: `apt-get install chromium`), "
     "or set STWAB_CHROMIUM to the browser's path."
@@ -57,9 +61,9 @@ def find_chromium(playwright: Playwright, *, headless: bool = True) -> str | Non
 
 @contextmanager
 def steady_heap() -> Iterator[None]:
-    """For starting Playwright. Its Node process would let its space for new objects grow to 128 MB over a long run."""
+    """For starting Playwright. Its Node process would let garbage pile up to several times the size of what it uses."""
     given = os.environ.get("NODE_OPTIONS")
-    os.environ["NODE_OPTIONS"] = f"--max-semi-space-size=8 {given or ''}"
+    os.environ["NODE_OPTIONS"] = f"{_NODE_OPTIONS} {given or ''}"
     try:
         yield
     finally:

@@ -7,7 +7,7 @@ import pytest
 from pytest_stwab.plugin.items import case_of
 from pytest_stwab.plugin.supervision import is_worker
 
-_PLAYWRIGHTS = ("rep_setup", "rep_teardown")
+_PLAYWRIGHTS = ("rep_setup", "rep_call", "rep_teardown")
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -17,9 +17,9 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object
     if case_of(item):
         for name in vars(item).keys() - before:
             # pytest-rerunfailures keeps a failure's traceback in private, and that holds the whole episode.
-            if name.startswith("_") or (name in _PLAYWRIGHTS and getattr(vars(item)[name], "passed", False)):
+            if name.startswith("_") or name in _PLAYWRIGHTS:
                 delattr(item, name)
         if is_worker(item.config) and (reporter := item.config.pluginmanager.getplugin("terminalreporter")):
-            # The setups and teardowns that passed. The controller has them, and shows them.
-            reporter.stats.pop("", None)
+            # The controller has these reports, and shows them.
+            reporter.stats.clear()
     return result

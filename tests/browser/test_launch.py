@@ -77,5 +77,7 @@ def test_a_browser_that_dies_with_a_context_made_ahead_is_replaced(runner):
 def test_nodes_options_are_changed_only_while_playwright_starts(monkeypatch, given):
     monkeypatch.setenv("NODE_OPTIONS", given) if given else monkeypatch.delenv("NODE_OPTIONS", raising=False)
     with steady_heap():
-        assert os.environ["NODE_OPTIONS"].split() == ["--max-semi-space-size=8", *filter(None, [given])]
+        young, old, *rest = os.environ["NODE_OPTIONS"].split()
+    assert (young, rest) == ("--max-semi-space-size=8", [given] * bool(given))
+    assert "heap-growing-percent" in old
     assert os.environ.get("NODE_OPTIONS") == given
