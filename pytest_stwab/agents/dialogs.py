@@ -17,7 +17,7 @@ from playwright.sync_api import Dialog, Error
 from pytest_stwab.agents.env import Stage
 from pytest_stwab.agents.stepping import take_step
 from pytest_stwab.browser.camera import Camera
-from pytest_stwab.browser.loops import beside
+from pytest_stwab.browser.loops import Beside
 from pytest_stwab.browser.session import BrowserGone
 
 _PAGE = files(__package__).joinpath("dialog.html").read_text(encoding="utf-8")
@@ -92,7 +92,7 @@ class Dialogs:
             except BaseException as error:
                 result.set_exception(error)
 
-        beside(self._loop, run)
+        Beside(self._loop, run)
         return result
 
     def _wait(self) -> str:

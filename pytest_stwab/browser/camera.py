@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from playwright.sync_api import CDPSession, Error, Page
 
-from pytest_stwab.browser.loops import beside
+from pytest_stwab.browser.loops import Beside
 from pytest_stwab.browser.session import Session
 
 Screenshots = Literal["steps", "last", "off"]
@@ -17,8 +17,8 @@ _QUALITY = 60
 MAX_PICTURES = 300
 _LIMIT = 10.0
 """Seconds that a picture may take."""
-# Not setTimeout, which the recorder would count as the page's own work.
-_NEXT_FRAME = """new Promise((done) => {
+# Not setTimeout, which the recorder would count as the page's own work. `__stwab` says that it is not the agent's.
+_NEXT_FRAME = """new Promise((done) => { // __stwab
   requestAnimationFrame(() => done());
   AbortSignal.timeout(100).onabort = () => done();
 })"""
@@ -28,7 +28,9 @@ _NEXT_FRAME = """new Promise((done) => {
 class _Exposure:
     page: Page
     at: float
+    setup: bool
     state: Literal["open", "taken", "failed"] = "open"
+    work: Beside | None = None
 
 
 class Camera:
@@ -45,12 +47,12 @@ class Camera:
         session = self._session
         if self._mode != "steps" or len(session.journal.files) >= MAX_PICTURES or not self._can_shoot():
             return
-        exposure = self._exposure = _Exposure(session.page, session.journal.now(), "failed")
+        exposure = self._exposure = _Exposure(session.page, session.journal.now(), session.journal.setup, "failed")
         with contextlib.suppress(Error):
             if exposure.page not in self._channels:
                 self._channels[exposure.page] = session.context.new_cdp_session(exposure.page)
             exposure.state = "open"
-            beside(self._loop, lambda: self._expose(exposure))
+            exposure.work = Beside(self._loop, lambda: self._expose(exposure))
             exposure.page.evaluate(_NEXT_FRAME)
 
     def _expose(self, exposure: _Exposure) -> None:
@@ -61,21 +63,16 @@ class Camera:
             exposure.state = "failed"
             return
         if exposure is self._exposure:
-            self._session.journal.add_picture(base64.b64decode(shot["data"]), exposure.at)
+            self._session.journal.add_picture(base64.b64decode(shot["data"]), exposure.at, setup=exposure.setup)
         exposure.state = "taken"
 
     def before_step(self) -> None:
         """Waits for the last step's picture, so that nothing of the next step can get into it."""
         if not (exposure := self._exposure):
             return
-        end = time.monotonic() + _LIMIT
         try:
-            with contextlib.suppress(Error):
-                if exposure.state == "open":
-                    # Playwright needs 30 ms for its first look into a document, which the next action is then spared.
-                    exposure.page.locator("html").count()
-                while exposure.state == "open" and time.monotonic() < end:
-                    exposure.page.wait_for_timeout(2)
+            if exposure.work:
+                exposure.work.wait(_LIMIT)
         finally:
             self._exposure = None
         if exposure.state == "failed":

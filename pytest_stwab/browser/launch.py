@@ -193,6 +193,11 @@ class Browsers:
                     with contextlib.suppress(Error):
                         stray.close()
 
+    def prepare_next(self) -> None:
+        """Gives the context made ahead its tab. That starts a process, which must not hold up this episode's start."""
+        if self._spare:
+            self._spare.begin_tab()
+
     def _can_make_ahead(self) -> bool:
         """Not where a spare context would show a window, write over a HAR file, or read a login before its time."""
         files = self.context_args.keys() & {"record_har_path", "storage_state"}

@@ -18,6 +18,40 @@ def running_loop(loop: asyncio.AbstractEventLoop | None) -> Iterator[None]:
         asyncio._set_running_loop(previous)
 
 
-def beside(loop: asyncio.AbstractEventLoop, work: Callable[[], None]) -> None:
+class Beside:
     """Runs `work` as Playwright runs a listener: it starts, and goes on, while other calls wait for their answers."""
-    loop.call_soon(lambda: greenlet(work).switch())
+
+    def __init__(self, loop: asyncio.AbstractEventLoop, work: Callable[[], None]) -> None:
+        self._loop = loop
+        self._work = work
+        self._dispatcher: greenlet | None = None
+        self._ended = False
+        self._waiter: greenlet | None = None
+        loop.call_soon(self._start)
+
+    def _start(self) -> None:
+        self._dispatcher = greenlet.getcurrent()
+        greenlet(self._run).switch()
+
+    def _run(self) -> None:
+        try:
+            self._work()
+        finally:
+            self._ended = True
+            if self._waiter:
+                self._loop.call_soon(self._wake)
+
+    def _wake(self) -> None:
+        if self._waiter:
+            self._waiter.switch()
+
+    def wait(self, seconds: float) -> None:
+        """Lets Playwright run until the work has ended. Some call must have let it start."""
+        if self._ended or not self._dispatcher:
+            return
+        self._waiter, timer = greenlet.getcurrent(), self._loop.call_later(seconds, self._wake)
+        try:
+            self._dispatcher.switch()
+        finally:
+            self._waiter = None
+            timer.cancel()

@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.sync_api import BrowserContext, Error
 
-from pytest_stwab.browser.loops import beside
+from pytest_stwab.browser.loops import Beside
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page
 from pytest_stwab.net.proxy import Handler, Proxy
 
@@ -24,7 +24,10 @@ class Spare:
             self._proxy = unless_made.enter_context(contextlib.closing(Proxy(self._serve)))
             self.context = new_context(self._proxy)
             unless_made.pop_all()
-        beside(asyncio.get_running_loop(), self._open_tab)
+        self._opening: Beside | None = None
+
+    def begin_tab(self) -> None:
+        self._opening = self._opening or Beside(asyncio.get_running_loop(), self._open_tab)
 
     def _serve(self, request: HttpRequest) -> HttpResponse:
         return self._handler(request)
@@ -35,6 +38,7 @@ class Spare:
 
     def take(self, handler: Handler, storage_state: Any) -> bool:
         """False if its browser has died meanwhile."""
+        self.begin_tab()
         try:
             page = self.context.pages[0] if self.context.pages else self.context.wait_for_event("page", timeout=_LIMIT)
             page.evaluate("0")

@@ -107,13 +107,13 @@ class Journal:
         """The agent's own script sent a request to this address, and could not mark the request itself."""
         self._write({"composed": self._mask.text(url)})
 
-    def add_picture(self, jpeg: bytes, at: float | None = None) -> None:
+    def add_picture(self, jpeg: bytes, at: float | None = None, **hints: Any) -> None:
         with self._lock:
             name = f"{len(self.files) + 1:03}.jpg"
             self.files[name] = jpeg
         with contextlib.suppress(OSError):
             (self.folder / name).write_bytes(jpeg)
-        self.add(Picture(file=name), at=at)
+        self.add(Picture(file=name), at=at, **hints)
 
     def _dump(self, event: Event) -> Any:
         return {**self._mask.data(event.model_dump(exclude_defaults=True)), "kind": event.kind}

@@ -183,7 +183,7 @@ class EpisodeRun:
         camera = Camera(session, self._options.screenshots)
         if driver.stepwise:
             camera.after_step()
-            camera.before_step()
+            self._browsers.prepare_next()
         else:
             camera.film()
         limit = hooks.max_steps or self._max_steps or DEFAULT_MAX_STEPS
