@@ -25,13 +25,14 @@ def _call(page: Page, name: str, reference: str, value: str = "") -> Any:
 def click(page: Page, reference: str) -> bool:
     if not (point := _call(page, "aim", reference)):
         return False
-    missed = False
-    try:
-        page.mouse.click(*point)
-    finally:
-        with contextlib.suppress(Error):  # The click has left the page, or closed it.
-            missed = page.evaluate("window.__stwab?.shortcuts.missed()")
-    return not missed
+    page.mouse.click(*point)
+    outcome = None
+    with contextlib.suppress(Error):  # The click has left the page, or closed it.
+        outcome = page.evaluate("window.__stwab?.shortcuts.afterClick()")
+        if outcome == "leaving":
+            # The browser holds a call back until the next page has come, which then has all its time to settle.
+            page.evaluate("!window.__stwab")
+    return outcome != "missed"
 
 
 def fill(page: Page, reference: str, text: str) -> bool:

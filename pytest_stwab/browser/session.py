@@ -199,10 +199,9 @@ class Session:
         quiet = True
         for frame in self._readable_frames():
             try:
-                outcome = frame.evaluate(_SETTLE, [horizon * 1000, limit * 1000])
-                if outcome == "cannot wait":
+                if frame.evaluate(_SETTLE, [horizon * 1000, limit * 1000]) == "cannot wait":
                     frame.wait_for_load_state(timeout=max(limit * 1000, 1))
-                quiet = quiet and not outcome
+                    quiet = False
             except Error as error:
                 quiet = quiet and "context was destroyed" not in error.message
         return quiet

@@ -194,8 +194,4 @@ const settle = async (horizon, limit) => {
     }
   }
   see();
-  // The browser holds the next call back until a page that is still to come has arrived.
-  const outcome = navigating ? "ask again" : null;
-  navigating = 0;
-  return outcome;
 };

@@ -18,7 +18,7 @@ const freePoint = (element) => {
 let aimed = null;
 const aim = async (element) => {
   const point = freePoint(element);
-  // `settle` must be able to tell that the click leaves the page. Only Playwright waits for a tab or a download to begin.
+  // We must be able to tell that the click leaves the page. What goes to a tab, a frame or a file is left to Playwright.
   if (!point || !navigation?.currentEntry || ancestry(element).some((node) => node.matches("[target], [download]"))) return null;
   await nextFrame();
   if (String(freePoint(element)) !== String(point) || document.getAnimations().some((one) => one.playState === "running")) return null;
@@ -33,10 +33,14 @@ const guardAim = (event) => {
   event.preventDefault();
   event.stopImmediatePropagation();
 };
-const missed = () => {
+// Resolves to "missed", to "leaving" if the next page has been asked for and is slow to come, or to null.
+const afterClick = async () => {
   const last = aimed;
   aimed = null;
-  return Boolean(last && !last.hit);
+  if (last && !last.hit) return "missed";
+  await nextTask();
+  while (now() - navigating < 1000) await woken();
+  return navigating ? "leaving" : null;
 };
 
 // In a task of its own, or the stack would say that the agent's script had sent what the page's listeners send.
@@ -65,4 +69,4 @@ const choose = (select, wanted) => {
   return true;
 };
 
-const shortcuts = { aim, missed, selectText: afresh(selectText), choose: afresh(choose) };
+const shortcuts = { aim, afterClick, selectText: afresh(selectText), choose: afresh(choose) };

@@ -1,7 +1,9 @@
 """Actions on references of the outline, which do without Playwright's own where they can."""
 
 import itertools
+import re
 import time
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import Locator
@@ -53,9 +55,11 @@ def test_a_button_is_clicked_once_when_it_is_ready_and_nothing_else_is(runner, s
 
 
 @pytest.mark.parametrize("control", ["<a href=/slow>Go</a>", "<form method=post action=/slow><button>Go</button>"])
-def test_the_next_observation_is_of_the_page_that_the_click_leads_to(runner, serve, control):
+def test_the_next_observation_is_of_the_page_that_the_click_leads_to(runner, serve, monkeypatch, control):
+    monkeypatch.setattr("pytest_stwab.browser.session.SETTLE_LIMIT", 3)
+
     def slow():
-        time.sleep(1.5)
+        time.sleep(4.5)
         return "<script>onload = () => setTimeout(() => document.body.append('Arrived'), 200)</script>"
 
     assert clicks(runner, serve(desk(**{"": control, "slow": slow})), "click('{Go}')") == (["Go"], "Arrived")
@@ -114,3 +118,29 @@ def test_the_mark_on_an_element_is_not_taken_for_a_value_that_the_agent_entered(
     episode = finished(play(runner, serve(desk(**{"": page})), Steps("dblclick('{Save}')")))
     assert any(request.write for request in episode.of(Request))
     assert not episode.of(Input)
+
+
+@pytest.mark.parametrize("action", ["click('{Go}')", "select_option('{Size}', 'L')"])
+def test_the_agent_answers_a_dialog_that_a_shortcut_opens(runner, serve, action):
+    page = """<p id=log></p><button onclick="log.append(confirm('Sure?'))">Go</button>
+        <select title=Size onchange="log.append(confirm('Sure?'))"><option>S<option>L</select>"""
+    actions, outlines = [action, "click('{OK}')", "answer('Done')"], []
+
+    def act(obs):
+        outlines.append(obs.outline)
+        return actions.pop(0).format_map(dict(re.findall(r'"([^"]*)" \[ref=(\w+)\]', obs.outline)))
+
+    finished(play(runner, serve(desk(**{"": page})), SimpleNamespace(act=act), dialogs="ask"))
+    assert ("Sure?" in outlines[1], outlines[2].splitlines()[0]) == (True, "true")
+
+
+def test_a_download_that_a_click_starts_is_in_the_next_observation(runner, serve):
+    attachment = ("a,b", {"Content-Disposition": "attachment; filename=list.csv"})
+    url, seen = serve(desk(**{"": "<a href=/file>Export</a>", "file": lambda: attachment})), []
+
+    def act(obs):
+        seen.append((obs.outline, obs.downloads))
+        return "click('r1')" if obs.step == 1 else "answer('Done')"
+
+    finished(play(runner, url, SimpleNamespace(act=act)))
+    assert [downloads for _, downloads in seen] == [[], ["list.csv"]]
