@@ -4,6 +4,7 @@ import difflib
 import inspect
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urljoin
@@ -14,6 +15,7 @@ from pytest_stwab.agents import shortcuts
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import ActionError, Call
 from pytest_stwab.agents.observation import References
+from pytest_stwab.browser.camera import Camera
 from pytest_stwab.browser.session import Session
 
 Button = Literal["left", "middle", "right"]
@@ -29,6 +31,9 @@ def perform(actions: "Actions", call: Call) -> None:
         close = difflib.get_close_matches(call.name, NAMES, n=1)
         raise ActionError(f"There is no action {call.name}." + (f" Did you mean {close[0]}?" if close else ""))
     method = getattr(actions, call.name)
+    # Taking aim changes nothing in the page, so a click does that while the last picture is still being made.
+    if call.name != "click":
+        actions._camera.before_step()
     try:
         inspect.signature(method).bind(*call.args, **call.kwargs)
         method(*call.args, **call.kwargs)
@@ -47,8 +52,9 @@ def _reference(bid: object) -> str:
 
 
 class Actions:
-    def __init__(self, session: Session, conversation: Conversation, *, finish_ends: bool = True) -> None:
+    def __init__(self, session: Session, conversation: Conversation, camera: Camera, *, finish_ends: bool) -> None:
         self._session = session
+        self._camera = camera
         self._conversation = conversation
         self._finish_ends = finish_ends
 
@@ -64,7 +70,9 @@ class Actions:
         return isinstance(session.locate, References) and shortcut(session.page, _reference(bid), *values)
 
     def click(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
-        if not (button == "left" and not modifiers and self._at_once(shortcuts.click, bid)):
+        shortcut = partial(shortcuts.click, after_aiming=self._camera.before_step)
+        if not (button == "left" and not modifiers and self._at_once(shortcut, bid)):
+            self._camera.before_step()
             self._element(bid).click(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
 
     def dblclick(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:

@@ -6,6 +6,7 @@ browser/shortcuts.js.
 
 import contextlib
 import re
+from collections.abc import Callable
 from typing import Any
 
 from playwright.sync_api import Error, Page
@@ -22,9 +23,10 @@ def _call(page: Page, name: str, reference: str, value: str = "") -> Any:
     return None
 
 
-def click(page: Page, reference: str) -> bool:
+def click(page: Page, reference: str, *, after_aiming: Callable[[], None]) -> bool:
     if not (point := _call(page, "aim", reference)):
         return False
+    after_aiming()
     page.mouse.click(*point)
     outcome = None
     with contextlib.suppress(Error):  # The click has left the page, or closed it.

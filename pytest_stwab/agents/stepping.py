@@ -19,11 +19,10 @@ def take_step(
 ) -> str:
     """Returns the error. `refused` says why an action cannot be taken, and `interrupted` that a dialog came or went."""
     journal, conversation = stage.session.journal, stage.conversation
-    actions = Actions(stage.session, conversation, finish_ends=stage.finish_ends)
+    actions = Actions(stage.session, conversation, stage.camera, finish_ends=stage.finish_ends)
     stage.budget.turns += 1
     given = text.action if isinstance(text, ActionError) else text
     shown = well_formed(given[:MAX_LENGTH] if isinstance(given, str) else repr(given)[:200])
-    stage.camera.before_step()
     number = journal.add(Action(text=shown))
     stage.session.recorder.drained()
     details: Fields = {}

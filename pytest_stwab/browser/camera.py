@@ -44,6 +44,7 @@ class Camera:
 
     def after_step(self) -> None:
         """Returns once the page has drawn its frame. The browser makes the picture while the agent reads and thinks."""
+        self.before_step()
         session = self._session
         if self._mode != "steps" or len(session.journal.files) >= MAX_PICTURES or not self._can_shoot():
             return
@@ -76,7 +77,7 @@ class Camera:
         finally:
             self._exposure = None
         if exposure.state == "failed":
-            self._shoot()
+            self._shoot(exposure.at)
 
     def at_end(self) -> None:
         self.before_step()
@@ -91,14 +92,14 @@ class Camera:
     def _can_shoot(self) -> bool:
         return bool(self._session.context.pages) and not self._session.recorder.dialog_open
 
-    def _shoot(self) -> None:
+    def _shoot(self, at: float | None = None) -> None:
         self._frame = None
         if self._can_shoot():
             with contextlib.suppress(Error):
                 # Hiding the caret would edit the page's controls.
                 page = self._session.page
                 jpeg = page.screenshot(type="jpeg", quality=_QUALITY, caret="initial", timeout=_LIMIT * 1000)
-                self._session.journal.add_picture(jpeg)
+                self._session.journal.add_picture(jpeg, at)
 
     def film(self) -> None:
         """For an agent that does not pause between steps: follows the tabs' frames, so that `keep_frame` has one."""

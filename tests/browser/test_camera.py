@@ -57,3 +57,15 @@ def test_an_agent_that_raises_keeps_the_picture_of_its_last_step(filming, serve)
     recording = filming.run(Site.model_validate({"url": url}), task(start="/red"), agent)
     assert recording.episode.status == "agent_error"
     assert [colour(jpeg) for jpeg in recording.files.values()] == [RED, GREEN, GREEN]
+
+
+def test_a_click_that_takes_aim_during_a_picture_is_not_in_it(filming, serve):
+    paint = "document.documentElement.style.background = ['lime', 'blue'][(this.clicks = -~this.clicks) % 2]"
+    url = serve(desk(red=f'<html style="background: red"><button onclick="{paint}">Paint</button>'))
+    actions = iter([*["click('r1')"] * 4, "answer('Done')"])
+    agent = SimpleNamespace(act=lambda obs: obs.outline and next(actions))
+    recording = filming.run(Site.model_validate({"url": url}), task(start="/red"), agent)
+    pictures = finished(recording.episode).of(Picture)
+    shown = [(picture.step, colour(recording.files[picture.file])) for picture in pictures]
+    assert shown == list(enumerate([RED, BLUE, GREEN, BLUE, GREEN, GREEN]))
+    assert [picture.setup for picture in pictures] == [True, *[False] * 5]
