@@ -3,15 +3,19 @@
 import difflib
 import inspect
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urljoin
 
 from playwright.sync_api import Error, Locator
 
+from pytest_stwab.agents import shortcuts
 from pytest_stwab.agents.conversation import Conversation
 from pytest_stwab.agents.notation import ActionError, Call
+from pytest_stwab.agents.observation import References
+from pytest_stwab.browser.camera import Camera
 from pytest_stwab.browser.session import Session
 
 Button = Literal["left", "middle", "right"]
@@ -27,6 +31,9 @@ def perform(actions: "Actions", call: Call) -> None:
         close = difflib.get_close_matches(call.name, NAMES, n=1)
         raise ActionError(f"There is no action {call.name}." + (f" Did you mean {close[0]}?" if close else ""))
     method = getattr(actions, call.name)
+    # Taking aim changes nothing in the page, so a click does that while the last picture is still being made.
+    if call.name != "click":
+        actions._camera.before_step()
     try:
         inspect.signature(method).bind(*call.args, **call.kwargs)
         method(*call.args, **call.kwargs)
@@ -40,20 +47,33 @@ def _text(value: object) -> str:
     return str(value)
 
 
+def _reference(bid: object) -> str:
+    return _text(bid).strip().removeprefix("[").removeprefix("ref=").removesuffix("]")
+
+
 class Actions:
-    def __init__(self, session: Session, conversation: Conversation, *, finish_ends: bool = True) -> None:
+    def __init__(self, session: Session, conversation: Conversation, camera: Camera, *, finish_ends: bool) -> None:
         self._session = session
+        self._camera = camera
         self._conversation = conversation
         self._finish_ends = finish_ends
 
     def _element(self, bid: object) -> Locator:
-        ref = _text(bid).strip().removeprefix("[").removeprefix("ref=").removesuffix("]")
+        ref = _reference(bid)
         if not re.fullmatch(r"[\w-]{1,100}", ref) or not (element := self._session.locate(ref)):
             raise ActionError(f"There is no element {bid!r}. Use a reference from the latest observation.")
         return element
 
+    def _at_once(self, shortcut: Callable[..., bool], bid: object, *values: str) -> bool:
+        """An adapter's references are not the outline's, even if they look alike."""
+        session = self._session
+        return isinstance(session.locate, References) and shortcut(session.page, _reference(bid), *values)
+
     def click(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
-        self._element(bid).click(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
+        shortcut = partial(shortcuts.click, after_aiming=self._camera.before_step)
+        if not (button == "left" and not modifiers and self._at_once(shortcut, bid)):
+            self._camera.before_step()
+            self._element(bid).click(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
 
     def dblclick(self, bid: str, button: Button = "left", modifiers: Modifiers = ()) -> None:
         self._element(bid).dblclick(button=button, modifiers=list(modifiers), timeout=TIMEOUT)
@@ -62,12 +82,12 @@ class Actions:
         self._element(bid).hover(timeout=TIMEOUT)
 
     def fill(self, bid: str, value: str, enable_autocomplete_menu: bool = False) -> None:
-        element = self._element(bid)
         if enable_autocomplete_menu:
+            element = self._element(bid)
             element.clear(timeout=TIMEOUT)
             element.press_sequentially(_text(value), timeout=TIMEOUT)
-        else:
-            element.fill(_text(value), timeout=TIMEOUT)
+        elif not self._at_once(shortcuts.fill, bid, _text(value)):
+            self._element(bid).fill(_text(value), timeout=TIMEOUT)
 
     def clear(self, bid: str) -> None:
         self._element(bid).clear(timeout=TIMEOUT)
@@ -83,7 +103,8 @@ class Actions:
 
     def select_option(self, bid: str, options: str | list[str]) -> None:
         chosen = [_text(option) for option in options] if isinstance(options, list | tuple) else _text(options)
-        self._element(bid).select_option(chosen, timeout=TIMEOUT)
+        if not (isinstance(chosen, str) and self._at_once(shortcuts.select_option, bid, chosen)):
+            self._element(bid).select_option(chosen, timeout=TIMEOUT)
 
     def press(self, bid: str, key_comb: str) -> None:
         self._element(bid).press(_text(key_comb), timeout=TIMEOUT)
