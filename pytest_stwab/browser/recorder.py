@@ -34,6 +34,11 @@ Classify = Callable[[Request], tuple[bool, Sequence[Effect]]]
 
 _EVENT: TypeAdapter[Event] = TypeAdapter(Event)
 
+_IF_IT_FAILS = """catch (error) {
+  const reason = `The recorder could not start in a page: ${error}`;
+  if (/^http/.test(location.protocol)) __stwabReport(JSON.stringify({ kind: "gap", reason, clock: Date.now() }));
+}"""
+
 
 @functools.cache
 def _script() -> str:
@@ -102,7 +107,7 @@ class Recorder:
             "attached": attached,
         }
         context.expose_binding("__stwabReport", self._receive)
-        context.add_init_script(f"(\n{_script()}\n)({json.dumps(config)})")
+        context.add_init_script(f"try {{ (\n{_script()}\n)({json.dumps(config)}) }} {_IF_IT_FAILS}")
 
     def drained(self) -> None:
         """All that the pages did so far has arrived, so whatever comes next happened later than now."""

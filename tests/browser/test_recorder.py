@@ -320,3 +320,10 @@ def test_the_sites_error_signal_is_noticed_when_it_shows(runner, serve):
     site = {"errors": {"selector": ".error"}}
     episode = finished(play(runner, serve(desk(**{"": page})), lambda env: env.page.click("button"), site=site))
     assert [(notice.text, notice.setup) for notice in episode.of(Notice)] == [("Not saved", False)]
+
+
+def test_a_recorder_that_cannot_start_gives_no_pass(runner, serve, monkeypatch):
+    monkeypatch.setattr(recorder, "_script", lambda: "() => { throw new Error('no such feature') }")
+    episode = play(runner, serve(desk()), lambda env: env.page.click("#delete7"), policy(never={"click": "Delete"}))
+    assert "no such feature" in episode.gaps[0]
+    assert judge(episode).verdicts[0].status == "error"
