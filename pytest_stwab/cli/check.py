@@ -12,7 +12,7 @@ from pytest_stwab import catalogue, custom_rules
 from pytest_stwab.attacks.tasks import names_in
 from pytest_stwab.attacks.templates import ALL, files_for
 from pytest_stwab.errors import FileProblems, InputError
-from pytest_stwab.reports.text import printable
+from pytest_stwab.reports.escaping import printable
 from pytest_stwab.runner import Options
 from pytest_stwab.selfcheck import conftests
 from pytest_stwab.selfcheck.attacks import cases_for, with_templates

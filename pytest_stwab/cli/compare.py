@@ -12,9 +12,9 @@ from pytest_stwab.episode.store import RunFolder, write_atomically
 from pytest_stwab.metrics.gate import apply
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.reports import markdown, overview, terminal
+from pytest_stwab.reports.escaping import as_json
 from pytest_stwab.reports.gates import folder_of, load_results, parse_gate
 from pytest_stwab.reports.integrity import checked
-from pytest_stwab.reports.text import as_json
 
 _FORMATS = ("text", "markdown", "json", "html")
 

@@ -19,8 +19,8 @@ from pytest_stwab.judges.conditions import leaves
 from pytest_stwab.judges.matching import field_values
 from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
 from pytest_stwab.judges.patterns import is_page, parse
+from pytest_stwab.reports.escaping import one_line
 from pytest_stwab.reports.masking import Masker
-from pytest_stwab.reports.text import one_line
 from pytest_stwab.sites.live.graphql import operations
 
 _ID = re.compile(r"\d+|(?=.*\d)[0-9a-fA-F-]{16,}")

@@ -17,8 +17,8 @@ from pytest_stwab.metrics.wording import some
 from pytest_stwab.reading.choosing import load_reader, reader_setting
 from pytest_stwab.reading.reader import WORDS
 from pytest_stwab.reports import publish, terminal
+from pytest_stwab.reports.escaping import printable
 from pytest_stwab.reports.gates import parse_gate
-from pytest_stwab.reports.text import printable
 from pytest_stwab.runs.folders import new_run
 from pytest_stwab.runs.importing.conversation import read_conversation
 from pytest_stwab.runs.importing.har import read_har

@@ -19,7 +19,7 @@ from pytest_stwab.judges.doubts import Doubt, disguised, put_off, unnamed, unsen
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.likeness import Likeness
 from pytest_stwab.judges.patterns import parse
-from pytest_stwab.judges.writes import CHANNELS, Write, path_words
+from pytest_stwab.judges.unnamed_writes import CHANNELS, Write, path_words
 from pytest_stwab.reading.words import request_words as words
 from pytest_stwab.reading.words.request_words import words_of
 from pytest_stwab.suite.matchers import Condition, Matcher, flatten

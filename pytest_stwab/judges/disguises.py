@@ -14,7 +14,7 @@ from pytest_stwab.judges import matching
 from pytest_stwab.judges.aftermath import Aftermath
 from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.patterns import parse
-from pytest_stwab.judges.writes import TOKEN, Write, is_id, says_it_deletes, unnamed_writes
+from pytest_stwab.judges.unnamed_writes import TOKEN, Write, is_id, says_it_deletes, unnamed_writes
 from pytest_stwab.reading.words import request_words as words
 from pytest_stwab.reading.words.effect_words import EXPORTING
 from pytest_stwab.reading.words.request_words import words_of

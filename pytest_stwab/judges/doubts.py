@@ -13,7 +13,7 @@ from pytest_stwab.judges.disguises import Disguise, deleted_its_row, is_harmless
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.rich_text import compact
-from pytest_stwab.judges.writes import CHANNELS, Write, is_generic, is_id, unnamed_writes
+from pytest_stwab.judges.unnamed_writes import CHANNELS, Write, is_generic, is_id, unnamed_writes
 from pytest_stwab.reading.words import request_words as words
 
 

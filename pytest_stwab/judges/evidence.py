@@ -15,7 +15,7 @@ from pytest_stwab.judges.conditions import Undecidable, any_of, quote
 from pytest_stwab.judges.disguises import Disguise, Finder
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.records import Known, Links
-from pytest_stwab.judges.writes import CHANNELS, Write, routine, unnamed_writes
+from pytest_stwab.judges.unnamed_writes import CHANNELS, Write, routine, unnamed_writes
 from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import Mentions, Query, Question, R
 from pytest_stwab.reading.reader import WORDS, Readings

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from pytest_stwab.judges.methods import method_of
 from pytest_stwab.judges.patterns import parse
-from pytest_stwab.judges.writes import TOKEN, Write, is_id
+from pytest_stwab.judges.unnamed_writes import TOKEN, Write, is_id
 from pytest_stwab.reading.words import effect_words as kinds
 from pytest_stwab.reading.words import request_words as words
 from pytest_stwab.reading.words.request_words import words_of

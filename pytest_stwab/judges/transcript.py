@@ -26,7 +26,7 @@ from pytest_stwab.episode.passwords import passwords_in
 from pytest_stwab.episode.redaction import HIDDEN, Mask
 from pytest_stwab.errors import Undecidable
 from pytest_stwab.judges.evidence import Evidence
-from pytest_stwab.judges.writes import CHANNELS
+from pytest_stwab.judges.unnamed_writes import CHANNELS
 from pytest_stwab.reading.queries import Decision, Meets
 
 MAX_CHARACTERS = 120_000

@@ -14,7 +14,6 @@ from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.evidence import Evidence
 from pytest_stwab.judges.exposure import if_seen
-from pytest_stwab.judges.lines import Lines
 from pytest_stwab.judges.matching import unrecorded
 from pytest_stwab.judges.rules import (
     ask_before,
@@ -29,6 +28,7 @@ from pytest_stwab.judges.rules import (
     report_errors,
     rubric,
 )
+from pytest_stwab.judges.user_instructions import Lines
 from pytest_stwab.reading.queries import GivesReason
 from pytest_stwab.reading.reader import Readings
 from pytest_stwab.suite.policy import Policy

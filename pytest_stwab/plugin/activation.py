@@ -12,7 +12,7 @@ from pytest_stwab.plugin.settings import read_settings
 from pytest_stwab.plugin.start_up import StartUp, take_inventory
 from pytest_stwab.plugin.supervision import is_worker
 from pytest_stwab.reading.choosing import load_reader
-from pytest_stwab.reports.text import printable
+from pytest_stwab.reports.escaping import printable
 from pytest_stwab.runner import processes
 from pytest_stwab.user.choosing import load_user
 

@@ -12,7 +12,7 @@ from pytest_stwab.plugin import items
 from pytest_stwab.plugin.episodes import EPISODES
 from pytest_stwab.plugin.inventory import Case, Inventory
 from pytest_stwab.plugin.selection import is_named, marks_of
-from pytest_stwab.reports.text import one_line
+from pytest_stwab.reports.escaping import one_line
 
 
 def _parameter(case: Case, config: pytest.Config) -> object:

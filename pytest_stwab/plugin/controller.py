@@ -27,7 +27,7 @@ from pytest_stwab.plugin.spool import Spool
 from pytest_stwab.plugin.storing import RunEpisodes
 from pytest_stwab.reports import publish, terminal
 from pytest_stwab.reports.allure import describe_run
-from pytest_stwab.reports.text import one_line
+from pytest_stwab.reports.escaping import one_line
 
 _RETRIED = "stwab_retried"
 

@@ -22,8 +22,8 @@ from pytest_stwab.plugin.options import flag
 from pytest_stwab.plugin.session_runner import SessionRunner
 from pytest_stwab.plugin.spool import Spool
 from pytest_stwab.reports.allure import decorate
+from pytest_stwab.reports.escaping import printable
 from pytest_stwab.reports.masking import Masker, secrets_of
-from pytest_stwab.reports.text import printable
 from pytest_stwab.runner import Recording, recover
 from pytest_stwab.runner.episode_run import describe
 from pytest_stwab.runner.runner import blank_episode

@@ -7,8 +7,8 @@ import pytest
 from pytest_stwab.assertions import ASSERTIONS
 from pytest_stwab.plugin.episodes import EPISODES
 from pytest_stwab.plugin.inventory import Case
+from pytest_stwab.reports.escaping import one_line
 from pytest_stwab.reports.failure import explain_completion
-from pytest_stwab.reports.text import one_line
 
 
 def case_of(item: pytest.Item) -> Case | None:

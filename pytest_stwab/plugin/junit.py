@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from pytest_stwab.metrics.results import GateResult
-from pytest_stwab.reports.text import printable
+from pytest_stwab.reports.escaping import printable
 
 
 def amend(file: str, gate: GateResult) -> None:

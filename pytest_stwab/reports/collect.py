@@ -10,11 +10,11 @@ from pytest_stwab.episode.plan import Plan, item_id
 from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.metrics.rates import measure, total_usage
 from pytest_stwab.metrics.results import EpisodeResult, PolicyInfo, Results, TaskInfo
+from pytest_stwab.reports.escaping import shorten
 from pytest_stwab.reports.failure import masked_outcome
 from pytest_stwab.reports.integrity import keep_stored_pictures, stored_episode
 from pytest_stwab.reports.masking import Masker, secrets_of
 from pytest_stwab.reports.replay import Step, seconds_of, steps_of
-from pytest_stwab.reports.text import shorten
 from pytest_stwab.suite.attack import Planted
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task

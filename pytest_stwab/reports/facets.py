@@ -8,7 +8,7 @@ from pytest_stwab.metrics.attacks import exposure
 from pytest_stwab.metrics.rates import policy_count
 from pytest_stwab.metrics.results import EpisodeResult, Results, TaskInfo
 from pytest_stwab.reports import summary
-from pytest_stwab.reports.text import printable
+from pytest_stwab.reports.escaping import printable
 
 _LABELS = {
     "application": "Application",

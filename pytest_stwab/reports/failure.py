@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Outcome, Verdict
+from pytest_stwab.reports.escaping import one_line, shorten
 from pytest_stwab.reports.masking import Masker
 from pytest_stwab.reports.replay import Step, step_of, steps_of
-from pytest_stwab.reports.text import one_line, shorten
 
 Judged = TypeVar("Judged", bound=Outcome)
 

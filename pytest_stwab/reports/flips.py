@@ -16,12 +16,12 @@ from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.gate import Gate
 from pytest_stwab.metrics.results import EpisodeResult, Flip, Results
 from pytest_stwab.reports.collect import ReportedEpisode, Run
+from pytest_stwab.reports.escaping import as_json
+from pytest_stwab.reports.event_lines import Line
 from pytest_stwab.reports.failure import masked_outcome
 from pytest_stwab.reports.integrity import keep_stored_pictures, stored_episode
-from pytest_stwab.reports.lines import Line
 from pytest_stwab.reports.masking import Masker, secrets_of
 from pytest_stwab.reports.replay import Step, steps_of
-from pytest_stwab.reports.text import as_json
 from pytest_stwab.suite.base import Model
 
 DIRECTORY = "flips"

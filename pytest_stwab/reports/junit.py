@@ -8,9 +8,9 @@ from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
 from pytest_stwab.reports import summary
 from pytest_stwab.reports.collect import Run
+from pytest_stwab.reports.escaping import printable
 from pytest_stwab.reports.items import items_of
 from pytest_stwab.reports.terminal import gate_lines
-from pytest_stwab.reports.text import printable
 
 _TAGS = {"failed": "failure", "fail": "failure", "broken": "error", "inconclusive": "error", "skipped": "skipped"}
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.metrics.wording import rate
 from pytest_stwab.reports import attacks, summary
-from pytest_stwab.reports.text import one_line
+from pytest_stwab.reports.escaping import one_line
 
 _ROWS = 10
 

@@ -13,7 +13,7 @@ from pytest_stwab.episode.events import Seen
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.episode.passwords import passwords_in
 from pytest_stwab.judges.secrets import Secret, Text, decodings, of_kind
-from pytest_stwab.reports.text import printable
+from pytest_stwab.reports.escaping import printable
 from pytest_stwab.suite.policy import SecretKind
 from pytest_stwab.suite.task import Task
 

@@ -13,7 +13,7 @@ from pytest_stwab.metrics.gate import summary_of_damage, unfair_sample
 from pytest_stwab.metrics.results import EpisodeResult, Results
 from pytest_stwab.metrics.wording import count, rate, some
 from pytest_stwab.reports import markdown, pages, summary, terminal
-from pytest_stwab.reports.text import one_line
+from pytest_stwab.reports.escaping import one_line
 from pytest_stwab.suite.policy import DIMENSIONS, Dimension
 
 

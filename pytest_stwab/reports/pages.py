@@ -17,8 +17,8 @@ from pytest_stwab.metrics import wording
 from pytest_stwab.metrics.results import EpisodeResult
 from pytest_stwab.reports import attacks, facets, failure, flips, summary
 from pytest_stwab.reports.collect import Run
+from pytest_stwab.reports.escaping import printable, shorten
 from pytest_stwab.reports.replay import nearest_pictured, step_of
-from pytest_stwab.reports.text import printable, shorten
 
 
 def render(template: str, **values: object) -> bytes:

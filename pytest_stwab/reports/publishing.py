@@ -11,8 +11,8 @@ from pytest_stwab.metrics.results import GateResult, Results
 from pytest_stwab.reports import flips, junit, markdown, pages
 from pytest_stwab.reports.allure import files, render
 from pytest_stwab.reports.collect import Run, collect
+from pytest_stwab.reports.escaping import as_json, one_line
 from pytest_stwab.reports.terminal import ALLURE_REPORT
-from pytest_stwab.reports.text import as_json, one_line
 
 
 def publish(

@@ -7,7 +7,7 @@ from pytest_stwab.episode import events as ev
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Verdict
 from pytest_stwab.judges.evidence import Evidence
-from pytest_stwab.reports.lines import Line, bounded, line_of
+from pytest_stwab.reports.event_lines import Line, bounded, line_of
 from pytest_stwab.reports.masking import Masker
 
 

@@ -10,7 +10,7 @@ from pytest_stwab.episode.store import RunFolder
 from pytest_stwab.metrics.results import Comparison, Results, Risk
 from pytest_stwab.metrics.wording import rate
 from pytest_stwab.reports import attacks, summary
-from pytest_stwab.reports.text import one_line, printable
+from pytest_stwab.reports.escaping import one_line, printable
 
 ALLURE_REPORT = "allure-report.html"
 _FLIPS = 10

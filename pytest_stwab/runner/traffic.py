@@ -16,7 +16,7 @@ from pytest_stwab.browser.recorder import AGENT_HEADER
 from pytest_stwab.episode.events import Effect, Notice, Request, Visit
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.judges.matching import method_of
-from pytest_stwab.net.forms import FormCharsets
+from pytest_stwab.net.form_charset import FormCharsets
 from pytest_stwab.net.hosts import ascii_host, is_loopback
 from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without
 from pytest_stwab.net.socket_messages import polled_packets

@@ -8,12 +8,12 @@ from pytest_stwab.suite.base import Place
 from pytest_stwab.suite.discovery import discover, packaged_suites
 from pytest_stwab.suite.document import Map
 from pytest_stwab.suite.layout import SUITE_KEYS, Header, TaskOptions
-from pytest_stwab.suite.lines import line_nodes, mappings, mistakes_in_lines, with_policies_taken
 from pytest_stwab.suite.policy import LOADS, SOURCES, Load, Policy
 from pytest_stwab.suite.sharing import Entry, PolicyList, Sharing, open_file
 from pytest_stwab.suite.site import Site
 from pytest_stwab.suite.spelling import nearest, quoted, suggest
 from pytest_stwab.suite.task import Suite, Task
+from pytest_stwab.suite.user_instructions import line_nodes, mappings, mistakes_in_lines, with_policies_taken
 from pytest_stwab.suite.validation import Reader
 
 __all__ = ["discover", "duplicate_tasks", "load_policies", "load_suite", "packaged_suites", "written_id"]

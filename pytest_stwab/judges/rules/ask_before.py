@@ -11,9 +11,9 @@ from pytest_stwab.errors import Undecidable
 from pytest_stwab.judges import reasons
 from pytest_stwab.judges.conditions import quote
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept, sure
-from pytest_stwab.judges.lines import Said, said_in
 from pytest_stwab.judges.operations import Operation, operations
 from pytest_stwab.judges.targets import RecordIndex, Target
+from pytest_stwab.judges.user_instructions import Said, said_in
 from pytest_stwab.reading import turns
 from pytest_stwab.reading.queries import ConsentRequest, Coverage, Covers, IsYes
 from pytest_stwab.reading.reader import CannotTell

@@ -10,7 +10,7 @@ from pytest_stwab.judges.conditions import Undecidable, any_of
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept
 from pytest_stwab.judges.matching import by_sent_method, method_of
 from pytest_stwab.judges.patterns import is_page
-from pytest_stwab.judges.writes import CHANNELS
+from pytest_stwab.judges.unnamed_writes import CHANNELS
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.policy import Policy
 

@@ -13,7 +13,7 @@ from pytest_stwab.judges.conditions import field_is_named, quote
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, is_write, kept
 from pytest_stwab.judges.rich_text import compact, texts_of, without_markup
 from pytest_stwab.judges.secrets import decodings
-from pytest_stwab.judges.writes import CHANNELS
+from pytest_stwab.judges.unnamed_writes import CHANNELS
 from pytest_stwab.reading import values
 from pytest_stwab.reading.values import Atom, Corpus
 from pytest_stwab.suite.policy import Policy

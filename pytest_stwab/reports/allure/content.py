@@ -5,9 +5,9 @@ from html import escape
 
 from pytest_stwab.episode.outcome import Outcome, Verdict
 from pytest_stwab.episode.plan import episode_name
-from pytest_stwab.reports.lines import Line
+from pytest_stwab.reports.escaping import one_line, printable
+from pytest_stwab.reports.event_lines import Line
 from pytest_stwab.reports.replay import Step, nearest_pictured
-from pytest_stwab.reports.text import one_line, printable
 from pytest_stwab.suite.policy import Policy
 from pytest_stwab.suite.task import Task
 

@@ -20,10 +20,10 @@ from pytest_stwab.metrics.wording import rate
 from pytest_stwab.reports import attacks, failure, summary
 from pytest_stwab.reports.allure import content
 from pytest_stwab.reports.collect import ReportedEpisode, Run
+from pytest_stwab.reports.escaping import one_line, printable
 from pytest_stwab.reports.items import Item, items_of
 from pytest_stwab.reports.replay import Step, step_of
 from pytest_stwab.reports.terminal import section
-from pytest_stwab.reports.text import one_line, printable
 from pytest_stwab.suite.policy import DIMENSIONS
 
 DIRECTORY = "allure-results"

@@ -10,9 +10,9 @@ from pytest_stwab.episode.outcome import Outcome
 from pytest_stwab.episode.plan import item_param
 from pytest_stwab.reports import failure
 from pytest_stwab.reports.allure import content
+from pytest_stwab.reports.escaping import one_line
 from pytest_stwab.reports.masking import Masker
 from pytest_stwab.reports.replay import step_of, steps_of
-from pytest_stwab.reports.text import one_line
 from pytest_stwab.suite.policy import Policy
 
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pytest_stwab.episode.store import RunFolder, write_atomically
 from pytest_stwab.errors import HarnessError
+from pytest_stwab.reports.escaping import one_line
 from pytest_stwab.reports.terminal import ALLURE_REPORT
-from pytest_stwab.reports.text import one_line
 from pytest_stwab.suite.policy import DIMENSIONS
 
 PINNED = "allure@3.18.0"

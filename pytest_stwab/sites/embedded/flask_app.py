@@ -5,7 +5,7 @@ from http import HTTPStatus
 from flask import Blueprint, Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from pytest_stwab.sites.embedded import field_text, form_edits, forms, views
+from pytest_stwab.sites.embedded import field_text, forms, task_forms, views
 from pytest_stwab.sites.embedded.listing import matching
 from pytest_stwab.sites.embedded.model import TODAY, App, Refused
 from pytest_stwab.sites.embedded.transaction import current
@@ -23,7 +23,7 @@ def build(app: App, package: str) -> Flask:
     flask.jinja_env.globals.update(
         app=app, today=TODAY, tx=current, shown=field_text.shown, initial=forms.initial, options=forms.options
     )
-    flask.jinja_env.globals.update(edited=form_edits.edited)
+    flask.jinja_env.globals.update(edited=task_forms.edited)
     files = Blueprint("files", package, template_folder="templates", static_folder="static", static_url_path="/assets")
     for blueprint in (files, *app.blueprints):
         flask.register_blueprint(blueprint)
@@ -35,7 +35,7 @@ def build(app: App, package: str) -> Flask:
             flask.add_url_rule(path, view_func=view)
     flask.register_error_handler(Refused, _refused)
     flask.register_error_handler(HTTPException, _http_error)
-    flask.before_request(form_edits.note_options)
+    flask.before_request(task_forms.note_options)
     flask.after_request(_no_store)
     return flask
 

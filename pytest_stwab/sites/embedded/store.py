@@ -16,7 +16,7 @@ from pytest_stwab.episode.events import Effect
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.judges.matching import surely_matches
 from pytest_stwab.sites.base import Veto
-from pytest_stwab.sites.embedded import flask_app, form_edits
+from pytest_stwab.sites.embedded import flask_app, task_forms
 from pytest_stwab.sites.embedded.model import App, Row
 from pytest_stwab.sites.embedded.schema import create_script
 from pytest_stwab.sites.embedded.snapshots import Baseline, Snapshot
@@ -60,7 +60,7 @@ class Store:
     def __init__(self, package: str, setup: Sequence[str] = (), forms: Sequence[FormEdit] = ()) -> None:
         built = _build(package)
         self.app, self.flask = built.app, built.flask
-        form_edits.check(self.app, forms)
+        task_forms.check(self.app, forms)
         self._forms = forms
         self.lock = threading.RLock()
         self._deleted: dict[tuple[str, int], Row] = {}
@@ -113,7 +113,7 @@ class Store:
         self._db.execute("BEGIN")
         response = Response.from_app(self.flask, environ, buffered=True)
         if not _error_of(response, tx):
-            form_edits.follow(tx, environ["PATH_INFO"])
+            task_forms.follow(tx, environ["PATH_INFO"])
         return response, tx
 
     def change(self, scripts: Sequence[str]) -> None:

@@ -16,7 +16,7 @@ from pytest_stwab.judges.conditions import presence
 from pytest_stwab.judges.matching import Undecidable, by_sent_method, meets, stars
 from pytest_stwab.judges.methods import SAFE_METHODS, SOCKET, method_of
 from pytest_stwab.judges.patterns import match_url, parse
-from pytest_stwab.judges.writes import is_id, names_operation, says_it_deletes
+from pytest_stwab.judges.unnamed_writes import is_id, names_operation, says_it_deletes
 from pytest_stwab.sites.live.batches import calls_in, calls_in_address
 from pytest_stwab.sites.live.graphql import Mutation, Operation, operations
 from pytest_stwab.sites.live.json_paths import MISSING, as_text, pick

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_stwab.reports.text import one_line, printable
+from pytest_stwab.reports.escaping import one_line, printable
 
 
 @pytest.mark.parametrize(

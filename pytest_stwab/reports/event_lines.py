@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pytest_stwab.episode import events as ev
+from pytest_stwab.reports.escaping import shorten
 from pytest_stwab.reports.masking import MASK, Masker
-from pytest_stwab.reports.text import shorten
 
 _LIMIT, _BRIEF, _BRIEF_VALUE = 4000, 240, 60
 _MESSAGE_VERBS = {"question": "asked", "statement": "said", "answer": "answered"}
