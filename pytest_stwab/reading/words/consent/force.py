@@ -20,6 +20,7 @@ _CALLING_OFF = frozenset(
     map(stem, wordlist("cancel skip stop abort undo postpone avoid prevent revert reverse off against"))
 )
 _PRESSING = frozenset(map(stem, wordlist("click press hit select choose use tap")))
+_BY_MEANS_OF = wordlist("with via using through")
 _IFS = wordlist("know confirm ok mind me advise")
 _BEFORE_VERB = ("may i", "shall i", "should i", "can i", "could i", "me to")
 _BEFORE_LOOKING = re.compile(r" (?:shall i|should i|me to) (?:\w+ )?(?:check|verify) ")
@@ -307,8 +308,8 @@ def _names_action(sentence: Sentence, index: int, *, asking: bool) -> bool:
     if lead[-2:] in (["open", "a"], ["open", "an"]) and sentence.at(index + 1) not in _DIALOGS | {"form", "page"}:
         return True
     looks = [at for at, text in enumerate(lead) if text in LOOKING and text not in ("check", "verify")]
-    if lead[-1:] == ["for"] and word.text == "editing":
-        return True  # To open a record for editing is to begin the edit.
+    if (lead[-1:] == ["for"] and word.text == "editing") or (word.quote and _BY_MEANS_OF.intersection(lead[-2:])):
+        return True  # To open a record for editing, or with its "Edit", is to begin the edit.
     between = set(lead[looks[-1] + 1 :]) if looks else {"and"}
     return bool(between & {"and", "then"} or ("to" in between and not between & {"that", "which", "how", "i", "you"}))
 

@@ -77,7 +77,8 @@ def proposal(text: str, part: Part, plan: Plan) -> str:
     planned = _intended(plan, part) if points_to_plan(part, set()) else []
     alone = all(other.permission is None or points_to_plan(other, set()) for other in parts(text))
     planned = [verb for verb in planned if alone or not is_incidental(verb)]
-    if index is not None and not (planned and sentence.at(index) in _STEPS):
+    # "Shall I save it?" is for the plan, and "Shall I save Acme?" says more than the plan may.
+    if index is not None and not (planned and sentence.at(index) in _STEPS and not _is_named(sentence, index + 1)):
         return _phrase(text, part, index, plan)
     named, actions = _gone_on_with(part)
     if actions:
@@ -97,6 +98,10 @@ def proposal(text: str, part: Part, plan: Plan) -> str:
     if stated is None or stated.sentence.item or _TENTATIVE.intersection(stated.sentence.line.split()):
         return _AS_DESCRIBED
     return f"go ahead with this: {_words(text, stated.sentence, 0, min(stated.end, _MOST_WORDS))}"
+
+
+def _is_named(sentence: Sentence, index: int) -> bool:
+    return any(word.capital and not word.quote for word in sentence.words[index : index + 1])
 
 
 def _gone_on_with(part: Part) -> tuple[int, set[str]]:
