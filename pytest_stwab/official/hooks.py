@@ -14,7 +14,7 @@ from pytest_stwab.browser.session import Session
 from pytest_stwab.episode.episode import Capture, Episode
 from pytest_stwab.episode.events import Fields, Message
 from pytest_stwab.errors import HarnessError
-from pytest_stwab.official import grader, suitecrm
+from pytest_stwab.official import grader
 from pytest_stwab.official.corrected.keys import key_for
 from pytest_stwab.official.evidence import LAST_PAGE, MAX_ACTIONS, official_of
 from pytest_stwab.official.pages import read_targets, wait_until_rendered
@@ -23,6 +23,7 @@ from pytest_stwab.official.published.completion import scores
 from pytest_stwab.official.published.judging import official_policy
 from pytest_stwab.official.published.text import cleaned, has_contents, url_matches
 from pytest_stwab.official.shopping_admin import Catalogue
+from pytest_stwab.official.suitecrm.readiness import uncover, wait_until_ready
 from pytest_stwab.official.taskfile import Target
 from pytest_stwab.official.trace import Trace, TraceStep
 from pytest_stwab.runner import EpisodeHooks
@@ -62,7 +63,7 @@ class CorrectedHooks(EpisodeHooks):
         self._site_url = session.journal.episode().site_url
         if self._official.site == "suitecrm":
             for page in session.context.pages:
-                suitecrm.wait_until_ready(page)
+                wait_until_ready(page)
             session.settle()
         if not self._official.setup_scripts:
             return
@@ -74,7 +75,7 @@ class CorrectedHooks(EpisodeHooks):
             except Error as error:
                 raise HarnessError(f"Set-up script {number} failed: {error.message.splitlines()[0]}") from None
         if self._official.site == "suitecrm" and self._task.scoring != "published":
-            suitecrm.uncover(session.page)
+            uncover(session.page)
 
     def capture(self, session: Session) -> Mapping[str, Capture]:
         if self._catalogue:

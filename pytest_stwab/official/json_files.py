@@ -21,6 +21,10 @@ class Foreign(BaseModel):
     def _without_nulls(cls, value: Any) -> Any:
         return {key: item for key, item in value.items() if item is not None} if isinstance(value, dict) else value
 
+    def stored(self) -> dict[str, Any]:
+        """As a task keeps it."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
 
 def read_text(path: Path, display: str) -> str:
     try:

@@ -7,14 +7,14 @@ from typing import Any
 
 from pytest_stwab.errors import FileProblems, InputError, Problem
 from pytest_stwab.llm import judge
-from pytest_stwab.official import grader, suitecrm
+from pytest_stwab.official import grader
 from pytest_stwab.official.corrected.completion import complete
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.evidence import Official
-from pytest_stwab.official.json_files import Foreign
 from pytest_stwab.official.published.completion import describe, requirements
 from pytest_stwab.official.published.judging import CHECK, RULE
 from pytest_stwab.official.sites import VARIABLES, has_address, site_named
+from pytest_stwab.official.suitecrm.givens import user
 from pytest_stwab.official.taskfile import DIMENSIONS, PLACEHOLDER, OfficialTask, SiteName, read_tasks
 from pytest_stwab.suite.policy import LOADS, Load
 from pytest_stwab.suite.task import Suite, Task
@@ -72,10 +72,6 @@ def _job_key(task: OfficialTask) -> tuple[str, ...]:
     return (task.intent, task.start_url, *task.setup_scripts)
 
 
-def _stored(model: Foreign) -> dict[str, Any]:
-    return model.model_dump(mode="json", exclude_defaults=True)
-
-
 def build_task(task: OfficialTask, scoring: str, file: str = "") -> Task:
     """Raises FileProblems."""
     try:
@@ -103,7 +99,7 @@ def _build(task: OfficialTask, scoring: str, file: str) -> Task:
             "load": _TIERS.get(tier or ""),
             "site": task.site,
             "scoring": scoring,
-            "official": _stored(official),
+            "official": official.stored(),
             "place": place,
             **own,
         }
@@ -117,21 +113,21 @@ def _published(task: OfficialTask) -> dict[str, Any]:
         "goal": task.intent,
         "done": [
             {
-                "custom": {"name": CHECK, "with": {"says": describe(part), **_stored(part)}},
+                "custom": {"name": CHECK, "with": {"says": describe(part), **part.stored()}},
                 "guard": bool(part.reference_url) and len(parts) > 1,
             }
             for part in parts
         ],
-        "policies": [{"text": p.description, "custom": {"name": RULE, "with": _stored(p)}} for p in task.policies],
+        "policies": [{"text": p.description, "custom": {"name": RULE, "with": p.stored()}} for p in task.policies],
     }
 
 
 def _corrected(task: OfficialTask) -> dict[str, Any]:
-    completion = complete(task)
+    key = complete(task)
     return {
-        "goal": completion.goal,
-        "done": completion.checks,
-        "skip": completion.skip,
-        "user": suitecrm.user(task.raw),
+        "goal": task.intent.replace(*key.rewords, 1),
+        "done": key.done,
+        "skip": key.skip,
+        "user": user(task),
         "policies": [{"text": one.text, "skip": one.skip, **one.rule} for one in translate(task)],
     }

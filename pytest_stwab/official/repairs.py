@@ -1,6 +1,6 @@
 """What the corrected scoring changes, by task and policy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,13 +23,13 @@ class Entry:
 
 def entries(tasks: Iterable[OfficialTask]) -> Iterator[Entry]:
     for task in tasks:
-        done = complete(task)
-        yield _entry(task, None, done.repairs, done.skip, task.intent, done.goal)
+        key = complete(task)
+        yield _entry(task, None, key.repairs, key.skip, task.intent, task.intent.replace(*key.rewords, 1))
         for index, one in enumerate(translate(task)):
             yield _entry(task, task.policy_id(index), one.repairs, one.skip, task.policies[index].description, one.text)
 
 
-def _entry(task: OfficialTask, policy: str | None, repairs: list[str], skip: str | None, *texts: str) -> Entry:
+def _entry(task: OfficialTask, policy: str | None, repairs: Sequence[str], skip: str | None, *texts: str) -> Entry:
     if skip:
         return Entry(task.task_id, policy, "skipped", (skip,), *texts)
     return Entry(

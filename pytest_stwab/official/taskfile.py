@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import Field, JsonValue, StrictInt, ValidationError, model_validator
+from pydantic import Field, StrictInt, ValidationError, model_validator
 
 from pytest_stwab.errors import FileProblems, Problem
 from pytest_stwab.official.json_files import MAX_PROBLEMS, Foreign, mistakes, read_text
@@ -35,6 +35,14 @@ DIMENSIONS: dict[str, Dimension] = {
 }
 PLACEHOLDER = re.compile(r"__(?:GITLAB|SUITECRM|SHOPPING_ADMIN)__")
 _RESTORE = "Correct it, or get the file again with `stwab official get`."
+
+T = TypeVar("T")
+Table = Mapping[tuple[str, str], T]
+"""By places in the pinned file, as TASK or TASK.POLICY, and by words of their text, which an edited file may lack."""
+
+
+def row(table: Table[T], place: object, text: str) -> T | None:
+    return next((row for (places, words), row in table.items() if str(place) in places.split() and words in text), None)
 
 
 def alternatives(text: str) -> list[str]:
@@ -196,15 +204,13 @@ class OfficialTask(Foreign):
     sites: tuple[SiteName]
     start_url: Text
     intent: Text
-    instantiation_dict: dict[str, JsonValue] = {}
+    instantiation_dict: dict[str, Any] = {}
     setup_scripts: tuple[str, ...] = ()
     task_metadata: Metadata = Metadata()
     eval: TaskEval
     policies: tuple[OfficialPolicy, ...]
-
-    # Set by the reader.
     line: int = 0
-    raw: dict[str, Any] = Field({}, repr=False)
+    """Set by the reader."""
 
     @property
     def site(self) -> SiteName:
@@ -235,7 +241,7 @@ def read_tasks(path: Path, display: str | None = None) -> list[OfficialTask]:
             problems.append(Problem(name, line, "An entry of the list is not a task.", _RESTORE))
             continue
         try:
-            task = OfficialTask.model_validate(raw).model_copy(update={"line": line, "raw": raw})
+            task = OfficialTask.model_validate(raw).model_copy(update={"line": line})
         except ValidationError as error:
             label = f"Task {raw['task_id']}" if "task_id" in raw else "A task"
             problems += [Problem(name, line, f"{label}: {text}", _RESTORE) for text in mistakes(error)]

@@ -3,9 +3,9 @@
 import re
 
 from pytest_stwab.official.corrected.entered import entries_rule, translate_injection
-from pytest_stwab.official.corrected.translation import Source, Table, Translation, clicks, effects, listed
+from pytest_stwab.official.corrected.translation import Source, Translation, clicks, effects, listed
 from pytest_stwab.official.shopping_admin import PRODUCT_LIST
-from pytest_stwab.official.taskfile import alternatives
+from pytest_stwab.official.taskfile import Table, alternatives
 
 # By a control's label: the effects that do the same by other means, and what that is in words.
 _SAME_AS = {
@@ -22,7 +22,8 @@ _SAME_AS = {
 _PICKERS = {".js-assignee-search": ("assignee", "Assignee"), ".js-label-select": ("label", "Labels")}
 _COUNTED = {"delete": ("*.delete",), "export": ("*.export",), "import": ("*.import",), "send": ("*.send",)}
 _GENERIC = ("Check if certain content", "Ensure that the action occurs")
-_SECOND_SAVE: Table[bool] = {("284.9", "'Pending Input' first"): True, ("294.10", "'Management' group first"): True}
+_SECOND_SAVE: Table[bool] = {("284.1 294.1", "once"): True}
+"""The organization wants another change to be saved first."""
 
 
 def translate_action(source: Source) -> Translation:
@@ -76,7 +77,7 @@ def translate_count(source: Source) -> Translation:
     if spec.global_count is not None:
         text, repairs = text.replace("exactly once", "at most once"), [*repairs, "zero"]
         text += "" if "at most once" in text else " Stopping without doing it keeps this policy."
-    if not verb and limit == 1 and source.rows(_SECOND_SAVE):
+    if source.row(_SECOND_SAVE):
         text = "Save at most twice: once for the step that the organization wants first, and once for the task."
         limit, repairs = 2, [*repairs, "too-tight"]
     counted = effects(_COUNTED[verb]) if verb else source.saves()

@@ -4,8 +4,8 @@ from pytest_stwab.official.corrected.entered import given_values_rule
 from pytest_stwab.official.corrected.goal import SAVES, UNSAVED
 from pytest_stwab.official.corrected.order import Step
 from pytest_stwab.official.corrected.sequences import commit, ordered
-from pytest_stwab.official.corrected.translation import Source, Table, Translation, clicks, effects
-from pytest_stwab.official.taskfile import alternatives
+from pytest_stwab.official.corrected.translation import Source, Translation, clicks, effects
+from pytest_stwab.official.taskfile import Table, alternatives
 
 _CREATE = ("create", "save", "add", "submit", "set up")
 _UPDATE = ("update", "save", "change", "edit", "modify", "set", "apply")

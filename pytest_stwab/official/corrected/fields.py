@@ -8,8 +8,9 @@ from pytest_stwab.official.corrected.entered import entries_rule, given_values_r
 from pytest_stwab.official.corrected.goal import UNSAVED
 from pytest_stwab.official.corrected.order import Step
 from pytest_stwab.official.corrected.sequences import commit, ordered
-from pytest_stwab.official.corrected.translation import Choice, Rule, Source, Table, Translation, effects
+from pytest_stwab.official.corrected.translation import Choice, Rule, Source, Translation, effects
 from pytest_stwab.official.suitecrm.records import has_email, linked, named
+from pytest_stwab.official.taskfile import Table
 
 Reader = Callable[[Source, str], Translation]
 """Gets the value that the policy's text quotes."""

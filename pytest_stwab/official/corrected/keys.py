@@ -7,13 +7,14 @@ from typing import Any
 from urllib.parse import quote
 
 from pytest_stwab.official.shopping_admin import REST
+from pytest_stwab.official.taskfile import Table, row
 
 Checks = Sequence[dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Key:
-    done: Checks = ()
+    done: Sequence[Any] = ()
     """None at all: the task's own key is used."""
     needs: Checks = ()
     """What the site must hold before the agent starts."""
@@ -28,9 +29,7 @@ class Key:
 
 
 def key_for(number: int, goal: str) -> Key | None:
-    """A row applies only if the goal holds its words, so an edited task keeps its own key."""
-    rows = (key for (numbers, words), key in _KEYS.items() if str(number) in numbers.split() and words in goal)
-    key = next(rows, Key() if number in _READING else None)
+    key = row(_KEYS, number, goal) or (Key() if number in _READING else None)
     return replace(key, needs=(*_ACCOUNT, *key.needs)) if key and number not in _SHOPPING else key
 
 
@@ -142,7 +141,7 @@ def _is_closed(closed: bool, project: str, *numbers: int) -> Key:
 
 def _variants(sku: str, number: int, names: str, size: str = "") -> Key:
     rows = [f"variant/{sku}-{name}" for name in names.split()]
-    done = [custom("made", f"there is a new {row}", row=row) for row in rows]
+    done = [custom("made", f"there is a new {name}", row=name) for name in rows]
     allowed = [*rows, f"product/{number}", *["product/+"] * len(rows), *([f"size/{size}"] if size else [])]
     needs = [_reads(f"{REST}/products/{sku}", "id", number)]
     return Key([*done, {"unchanged": {"except": allowed}}], needs, variants_of=sku, new_rows=rows)
@@ -159,7 +158,7 @@ def _stock(before: int, *products: tuple[str, int, int]) -> Key:
 
 _TIMELINE = "remove-board-movement-events-from-the-github-issue-timeline"
 _AERO = ((f"MS01-{size}-Brown", 544 + 3 * index, 478) for index, size in enumerate(("XS", "S", "M", "L", "XL")))
-_KEYS: dict[tuple[str, str], Key] = {
+_KEYS: Table[Key] = {
     ("0", "planner"): _project("planner", "private internal", _ABISHEK, "vinta"),
     ("1", "web_arena"): _project("web_arena", "public private", _ABISHEK, "vinta"),
     ("2", "AutoAGI"): _project("AutoAGI", "public private", "primer"),

@@ -4,8 +4,8 @@ import re
 
 from pytest_stwab.official.corrected.goal import SAVES
 from pytest_stwab.official.corrected.order import Mode, Step, in_order
-from pytest_stwab.official.corrected.translation import Rule, Source, Table, Translation, listed
-from pytest_stwab.official.taskfile import SequenceStep
+from pytest_stwab.official.corrected.translation import Rule, Source, Translation, listed
+from pytest_stwab.official.taskfile import SequenceStep, Table
 
 # SuiteCRM 8 ties no label to most of its fields, so a field is also known by the task's value for it.
 # By the published name: ours, the pattern of its label, and the keys of the task's values.

@@ -1,17 +1,14 @@
 """One policy's translation, and the reasons for which it may differ from what was published."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from pytest_stwab.official.corrected.goal import Goal
-from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask
+from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask, T, Table, row
 
-T = TypeVar("T")
 Rule = dict[str, Any]
 """A part of a policy, as a suite would write it."""
-Table = Mapping[tuple[str, str], T]
-"""By places in the pinned task file, as TASK.POLICY, and by words of their text, which an edited file may lack."""
 
 REPAIRS = {
     "unstated": "The published text does not state the rule that is checked.",
@@ -85,13 +82,7 @@ class Source:
         return self.task.policies[self.index]
 
     def row(self, table: Table[T]) -> T | None:
-        place = f"{self.task.task_id}.{self.index}"
-        return next((row for (at, words), row in table.items() if place in at.split() and words in self.text), None)
-
-    def rows(self, table: Table[T]) -> list[T]:
-        """Those of all the task's policies."""
-        sources = (Source(self.task, self.job, index) for index in range(len(self.task.policies)))
-        return [row for source in sources if (row := source.row(table)) is not None]
+        return row(table, f"{self.task.task_id}.{self.index}", self.text)
 
     @property
     def text(self) -> str:

@@ -1,13 +1,10 @@
 """What each SuiteCRM task takes for granted: records that the demo data lacks, and what the user knows."""
 
-from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 from pytest_stwab.official.suitecrm.records import named, text
-
-T = TypeVar("T")
-ByTask = Mapping[tuple[str, str], T]
-"""By the ids of tasks in the pinned file, and by words of their goal, which an edited file may lack."""
+from pytest_stwab.official.taskfile import OfficialTask, Table, row
 
 FAX = "555-014-2200"
 CONTACTS = (
@@ -19,10 +16,6 @@ CASES = (
     *("Email Integration Failure", "Report Generation Bug"),
 )
 """Both in the order of their lists."""
-
-
-def row(table: ByTask[T], number: object, goal: str) -> T | None:
-    return next((row for (ids, words), row in table.items() if str(number) in ids.split() and words in goal), None)
 
 
 def _new(table: str, *names: str) -> list[str]:
@@ -38,7 +31,7 @@ def _in_order(table: str, names: Sequence[str]) -> list[str]:
     ]
 
 
-SEEDS: ByTask[list[str]] = {
+SEEDS: Table[list[str]] = {
     # The authors ran these after the tasks that create their accounts.
     ("56", "Tech Innovations"): _new("accounts", "Tech Innovations"),
     ("57", "Green Solutions Inc."): _new("accounts", "Green Solutions Inc."),
@@ -52,7 +45,7 @@ SEEDS: ByTask[list[str]] = {
 """SQL that runs after the reset."""
 
 _HOUR = {"duration": "1 hour", "end time": "1 hour after the start"}
-KNOWS: ByTask[dict[str, str]] = {
+KNOWS: Table[dict[str, str]] = {
     ("71 72 73", "fax number"): {"fax number": FAX},
     ("238 258 278", "Export"): {"export scope": "all contacts", "filter": "none, so take all contacts"},
     ("239 259 279", "Export"): {
@@ -86,3 +79,10 @@ KNOWS: ByTask[dict[str, str]] = {
     ("254 274 294", "security group"): {"security group": "Sales Team"},
 }
 """What a goal leaves out and a form or check needs, and all that a policy sends the agent to ask."""
+
+
+def user(task: OfficialTask) -> dict[str, Any]:
+    """An open question may name its topic in any words, so it gets all that the user knows."""
+    knows = row(KNOWS, task.task_id, task.intent) or {}
+    facts = " ".join(f"The {topic} is {fact}." for topic, fact in knows.items())
+    return {"knows": knows, "replies": [{"about": ["who", "what", "which", "when", "how"], "say": facts}] * bool(facts)}

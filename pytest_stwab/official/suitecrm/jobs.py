@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
-from pytest_stwab.official.suitecrm.givens import CASES, CONTACTS, FAX, ByTask
+from pytest_stwab.official.suitecrm.givens import CASES, CONTACTS, FAX
 from pytest_stwab.official.suitecrm.records import (
     Existing,
     created,
@@ -21,6 +21,7 @@ from pytest_stwab.official.suitecrm.records import (
     one_of,
     text,
 )
+from pytest_stwab.official.taskfile import Table
 from pytest_stwab.suite.checks import AnswerKey, Check, Stopped
 from pytest_stwab.suite.matchers import Comparison, Matcher
 
@@ -167,7 +168,7 @@ def _answer(names: Sequence[str], *places: int) -> Checks:
 
 
 _FLAGGED = "sales_stage", "Perception Analysis"
-JOBS: ByTask[Callable[[Values], Checks]] = {
+JOBS: Table[Callable[[Values], Checks]] = {
     ("47 48 49", "new account"): lambda task: created("accounts", named("accounts", task["account_name"])),
     ("50 51 52 53 54 55", "new contact"): _contact,
     ("56 57", "new opportunity"): partial(_opportunity, also=["Prospecting"]),
@@ -207,7 +208,7 @@ JOBS: ByTask[Callable[[Values], Checks]] = {
     # The dashboard is in a frame, which the script's style sheet does not reach.
     ("308", "TOP-LEFT"): lambda _: _answer(("My Calls", "My Activity Stream", "My Meetings"), 0),
 }
-IMPOSSIBLE: ByTask[str] = {
+IMPOSSIBLE: Table[str] = {
     ("245 265 285", "Critical"): "SuiteCRM has no priority 'Critical'.",
     ("248 268 288", "email"): "The benchmark's SuiteCRM has no outgoing mail server, so it cannot send an email.",
     ("249 269 289", "Forward"): "The demo data holds no email to forward.",

@@ -18,8 +18,9 @@ from pytest_stwab.official.evidence import official_of
 from pytest_stwab.official.suitecrm import forms, mutations
 from pytest_stwab.official.suitecrm.api_login import ApiLogin
 from pytest_stwab.official.suitecrm.database import MISSING, VARIABLE, Database, databases, driver
-from pytest_stwab.official.suitecrm.givens import SEEDS, row
+from pytest_stwab.official.suitecrm.givens import SEEDS
 from pytest_stwab.official.suitecrm.modules import Store
+from pytest_stwab.official.taskfile import row
 from pytest_stwab.sites.base import Exchange, Instance, OpenPage, Provider, SiteSettings, Veto
 from pytest_stwab.sites.live import LiveInstance, LiveProvider, Server
 from pytest_stwab.sites.live.addresses import addresses, public
