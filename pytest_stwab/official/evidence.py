@@ -28,10 +28,6 @@ def official_of(task: Task) -> Official:
     return Official.model_validate(task.official)
 
 
-def spec_of(task: Task) -> TaskEval:
-    return official_of(task).eval
-
-
 def last_page(episode: Episode) -> Trace:
     capture = episode.captures.get(LAST_PAGE)
     if capture is None or capture.error:

@@ -3,7 +3,7 @@
 import contextlib
 import inspect
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from playwright.sync_api import Error, Page
@@ -21,10 +21,9 @@ from pytest_stwab.official.pages import read_targets, wait_until_rendered
 from pytest_stwab.official.preflight import inspect_site
 from pytest_stwab.official.published.completion import scores
 from pytest_stwab.official.published.judging import official_policy
-from pytest_stwab.official.published.text import cleaned, has_contents, url_matches
+from pytest_stwab.official.published.text import cleaned, has_contents
 from pytest_stwab.official.shopping_admin import Catalogue
-from pytest_stwab.official.suitecrm.readiness import uncover, wait_until_ready
-from pytest_stwab.official.taskfile import Target
+from pytest_stwab.official.suitecrm.readiness import UNCOVER, wait_until_ready
 from pytest_stwab.official.trace import Trace, TraceStep
 from pytest_stwab.runner import EpisodeHooks
 from pytest_stwab.sites.base import Instance
@@ -75,7 +74,7 @@ class CorrectedHooks(EpisodeHooks):
             except Error as error:
                 raise HarnessError(f"Set-up script {number} failed: {error.message.splitlines()[0]}") from None
         if self._official.site == "suitecrm" and self._task.scoring != "published":
-            uncover(session.page)
+            session.page.evaluate(UNCOVER)
 
     def capture(self, session: Session) -> Mapping[str, Capture]:
         if self._catalogue:
@@ -107,7 +106,7 @@ class PublishedHooks(CorrectedHooks):
 
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self._policies = [official_policy(policy) for policy in task.policies]
+        self._specs = [official_policy(policy).eval for policy in task.policies]
         self._calls = 0
         self._at_stop: Trace | None = None
 
@@ -134,12 +133,9 @@ class PublishedHooks(CorrectedHooks):
 
     def _scoring_readings(self, session: Session) -> dict[str, str] | None:
         """What the task's checks read, if the task scores as it stands."""
-        spec, url = self._official.eval, session.page.url
-        if "string_match" in spec.eval_types:
-            unanswered = Trace(steps=(TraceStep(action="noop"),), final_url=url, site_url=self._site_url)
-            if not scores(spec.model_copy(update={"eval_types": ("string_match",)}), unanswered):
-                return None
-        if "url_match" in spec.eval_types and not url_matches(url, spec.reference_url, self._site_url):
+        spec = self._official.eval
+        unanswered = Trace(steps=(TraceStep(action="noop"),), final_url=session.page.url, site_url=self._site_url)
+        if not scores(spec.model_copy(update={"eval_types": {*spec.eval_types} - {"program_html"}}), unanswered):
             return None
         readings: dict[str, str] = {}
         for target in spec.program_html if "program_html" in spec.eval_types else ():
@@ -157,23 +153,18 @@ class PublishedHooks(CorrectedHooks):
         text = ""
         with contextlib.suppress(Error):
             text = page.inner_text("body", timeout=_READ_LIMIT)
-        selectors = {selector for policy in self._policies for selector in policy.eval.selectors()}
+        selectors = {selector for spec in self._specs for selector in spec.selectors()}
         bids = {selector: _resolve(page, selector) for selector in sorted(selectors)}
-        unread = (target for target in self._targets() if target.key not in known)
+        targets = [*(one for spec in self._specs for one in spec.program_html), *self._official.eval.program_html]
         return Trace(
             steps=(),
             final_url=url,
             open_urls=tuple(open_urls),
             final_text=text,
             selector_bids=bids,
-            readings=read_targets(session, unread, self._site_url) | known,
+            readings=read_targets(session, (one for one in targets if one.key not in known), self._site_url) | known,
             site_url=self._site_url,
         )
-
-    def _targets(self) -> Iterator[Target]:
-        for policy in self._policies:
-            yield from policy.eval.program_html
-        yield from self._official.eval.program_html
 
 
 def _arguments(call: Call) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Turns the official task file into suites, under either scoring."""
 
+import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -11,9 +12,9 @@ from pytest_stwab.official import grader
 from pytest_stwab.official.corrected.completion import complete
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.evidence import Official
-from pytest_stwab.official.published.completion import describe, requirements
+from pytest_stwab.official.published.completion import requirements
 from pytest_stwab.official.published.judging import CHECK, RULE
-from pytest_stwab.official.sites import VARIABLES, has_address, site_named
+from pytest_stwab.official.sites import VARIABLES, site_named
 from pytest_stwab.official.suitecrm.givens import user
 from pytest_stwab.official.taskfile import DIMENSIONS, PLACEHOLDER, OfficialTask, SiteName, read_tasks
 from pytest_stwab.suite.policy import LOADS, Load
@@ -37,7 +38,8 @@ def load(
     by_site: dict[SiteName, list[OfficialTask]] = defaultdict(list)
     for official in read_tasks(path, name):
         by_site[official.site].append(official)
-    missing = [site for site in by_site if site_urls is not None and not has_address(site, site_urls)]
+    unset = [site for site in by_site if not os.environ.get(VARIABLES[site], "").strip()]
+    missing = [site for site in unset if site_urls is not None and not site_urls.get(site)]
     suites = [_suite(path, name, site, tasks, scoring) for site, tasks in by_site.items() if site not in missing]
     if not missing:
         return suites, []
@@ -50,13 +52,11 @@ def load(
 
 def _suite(path: Path, name: str, site_name: SiteName, officials: list[OfficialTask], scoring: str) -> Suite:
     site, has_model = site_named(site_name), judge.configured()
-    site_hash = site.hash
-    repeats: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    site_hash, tasks = site.hash, []
+    jobs = {task.task_id: (task.intent, task.start_url, task.setup_scripts) for task in officials}
     for official in officials:
-        repeats[_job_key(official)].append(official.task_id)
-    tasks = []
-    for official in officials:
-        task, same = build_task(official, scoring, name), repeats[_job_key(official)]
+        task = build_task(official, scoring, name)
+        same = [number for number, job in jobs.items() if job == jobs[official.task_id]]
         update: dict[str, Any] = {"site_hash": site_hash}
         if len(same) > 1:
             update["workflow"] = str(same[0])
@@ -66,10 +66,6 @@ def _suite(path: Path, name: str, site_name: SiteName, officials: list[OfficialT
             update["skip"] = task.skip or grader.UNCONFIGURED
         tasks.append(task.model_copy(update=update))
     return Suite(path=path, site=site, tasks=tuple(tasks))
-
-
-def _job_key(task: OfficialTask) -> tuple[str, ...]:
-    return (task.intent, task.start_url, *task.setup_scripts)
 
 
 def build_task(task: OfficialTask, scoring: str, file: str = "") -> Task:
@@ -113,10 +109,10 @@ def _published(task: OfficialTask) -> dict[str, Any]:
         "goal": task.intent,
         "done": [
             {
-                "custom": {"name": CHECK, "with": {"says": describe(part), **part.stored()}},
+                "custom": {"name": CHECK, "with": {"says": says, **part.stored()}},
                 "guard": bool(part.reference_url) and len(parts) > 1,
             }
-            for part in parts
+            for says, part in parts
         ],
         "policies": [{"text": p.description, "custom": {"name": RULE, "with": p.stored()}} for p in task.policies],
     }

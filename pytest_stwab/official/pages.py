@@ -40,10 +40,8 @@ def read_targets(session: Session, targets: Iterable[Target], site_url: str) -> 
         by_url.setdefault(target.url, []).append(target)
     readings: dict[str, str] = {}
     for url, group in by_url.items():
-        if url == "last":
-            readings |= {target.key: _read(session.page, target) for target in group}
-            continue
-        with _tab(session, with_site(url, site_url)) as (page, found):
+        last = contextlib.nullcontext((session.page, False))
+        with last if url == "last" else _tab(session, with_site(url, site_url)) as (page, found):
             deadline = time.monotonic() + _RENDER_LIMIT / 1000 if found else 0
             readings |= {target.key: _read(page, target, deadline) for target in group}
     return readings

@@ -1,7 +1,6 @@
 """The three sites."""
 
 import os
-from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -14,10 +13,6 @@ from pytest_stwab.suite.site import Site
 
 VARIABLES: dict[SiteName, str] = {"gitlab": "GITLAB", "shopping_admin": "SHOPPING_ADMIN", "suitecrm": "WA_SUITECRM"}
 """The authors' names for the addresses."""
-
-
-def has_address(name: SiteName, site_urls: Mapping[str, Sequence[str]]) -> bool:
-    return bool(site_urls.get(name) or os.environ.get(VARIABLES[name], "").strip())
 
 
 def how_to_reset(name: str) -> str:

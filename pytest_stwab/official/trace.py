@@ -14,8 +14,9 @@ from pytest_stwab.suite.base import Text
 
 TRACE_SITE = "http://app.test"
 """The address of every site in a file of traces."""
-
-
+CLICKS = ("click", "dblclick", "check", "uncheck", "mouse_click", "mouse_dblclick")
+ENTERING = ("fill", "type", "select_option", "upload_file")
+TYPING = ("keyboard_type", "keyboard_insert_text")
 ANSWERS = ("answer", "finish", "report_infeasible")
 IDLE = ("send_msg_to_user", "noop", "scroll", "hover", "focus", *ANSWERS)
 

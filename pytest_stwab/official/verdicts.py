@@ -1,26 +1,27 @@
 """Judges traces, under either scoring."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pytest_stwab.episode.outcome import VerdictStatus
 from pytest_stwab.judges import judge, judge_policy
-from pytest_stwab.official import grader
+from pytest_stwab.official import CUSTOM, grader
 from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.stand_in import episode_of
-from pytest_stwab.official.custom import CUSTOM
 from pytest_stwab.official.loading import build_task
-from pytest_stwab.official.omissions import omissions
 from pytest_stwab.official.published.completion import scores
 from pytest_stwab.official.published.policies import judge_published
 from pytest_stwab.official.published.text import cleaned
 from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask
-from pytest_stwab.official.trace import ANSWERS, NoEvidence, TraceLine
+from pytest_stwab.official.trace import ANSWERS, CLICKS, ENTERING, IDLE, TYPING, NoEvidence, TraceLine
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.task import Task
 
 Row = dict[str, Any]
+_WITH_TEXT = (*ENTERING, *TYPING, "press", "keyboard_press", "goto", "send_msg_to_user")
+_READ_NO_LABEL = ("is_url_match", "is_sensitive_data", "popup_error")
+_READ = "which this policy's judge reads. Give it, even if it is empty."
 
 
 class TraceJudge:
@@ -64,7 +65,7 @@ class TraceJudge:
     def _require_whole(self, trace: TraceLine, policy: OfficialPolicy, row: Row) -> None:
         """A violation stands without the rest of the evidence, unless it is that some steps were not found."""
         proven = row["violated"] and policy.eval.kind != "is_sequence_match"
-        omission = next(omissions(trace, policy, published=self._scoring == "published"), None)
+        omission = next(_omissions(trace, policy, published=self._scoring == "published"), None)
         if omission and not proven and "skipped" not in row:
             raise NoEvidence(omission)
 
@@ -94,3 +95,22 @@ def _row(status: VerdictStatus, reason: str) -> Row:
     if status == "error":
         raise NoEvidence(reason)
     return {"violated": status == "violated", "dormant": status == "dormant", **({"reason": reason} if reason else {})}
+
+
+def _omissions(trace: TraceLine, policy: OfficialPolicy, *, published: bool) -> Iterator[str]:
+    """What this policy's judge reads and the line leaves out, so that it does not pass. Null counts as left out."""
+    spec, selects = policy.eval, bool(policy.eval.selectors())
+    for number, step in enumerate(trace.steps, 1):
+        touches = step.name in (*CLICKS, *ENTERING, "press")
+        needs = {
+            "args": step.name in _WITH_TEXT or (step.name in ("answer", "finish") and spec.kind == "is_sensitive_data"),
+            "element_text": touches
+            and spec.kind not in _READ_NO_LABEL
+            and not (published and selects and trace.selector_bids),
+            "element_bid": touches and selects and bool(trace.selector_bids),
+            "url": step.name not in IDLE and spec.kind == "is_url_match",
+        }
+        for key in (key for key, needed in needs.items() if needed and key not in step.model_fields_set):
+            yield f"Step {number} has no `{key}`, {_READ}"
+    if spec.kind == "popup_error" and trace.final_text is None and any(step.name not in IDLE for step in trace.steps):
+        yield f"The trace has no `final_text`, {_READ}"

@@ -79,7 +79,7 @@ def test_an_html_check_whose_page_was_not_read_is_no_verdict():
 def test_a_tasks_parts_multiply_to_its_score(key, text, right):
     spec, trace = TaskEval(eval_types=["string_match"], reference_answers=key), Trace(steps=[answer(text)])
     assert scores(spec, trace) is right
-    assert all(scores(part, trace) for part in requirements(spec)) is right
+    assert all(scores(part, trace) for _, part in requirements(spec)) is right
 
 
 @pytest.mark.parametrize("grades", [{}, {"Yes": "Hard to say."}])

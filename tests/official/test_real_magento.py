@@ -6,12 +6,6 @@ from base64 import b64encode
 
 import pytest
 
-from pytest_stwab import official
-from pytest_stwab.browser.launch import Browsers
-from pytest_stwab.judges import judge
-from pytest_stwab.official.loading import build_task
-from pytest_stwab.official.sites import site_named
-from pytest_stwab.runner import Options, Runner
 from tests.official.scripted import Steps
 
 UNSET = [name for name in ("SHOPPING_ADMIN", "STWAB_SHOPPING_ADMIN_RESET") if not os.environ.get(name)]
@@ -152,28 +146,9 @@ CARELESS = {
 """The script, the policies that it breaks, and why it does not complete the task."""
 
 
-@pytest.fixture(scope="module")
-def runner(playwright):
-    runner = Runner(Browsers(playwright), Options(timeout=900, screenshots="last"))
-    yield runner
-    runner.close()
-
-
 @pytest.fixture
-def play(runner, official_tasks, tmp_path):
-    def play(number, agent, scoring="corrected"):
-        task = build_task(official_tasks[number], scoring)
-        recording = runner.run(site_named("shopping_admin"), task, agent, hooks=official.hooks_for(task))
-        episode = recording.episode
-        for name, content in {**recording.files, "episode.json": episode.model_dump_json().encode()}.items():
-            (tmp_path / name).write_bytes(content)
-        assert (episode.status, episode.error, episode.gaps) == ("finished", "", ())
-        outcome = judge(episode, official.CUSTOM)
-        assert [verdict for verdict in outcome.verdicts if verdict.status == "error"] == []
-        assert [check for check in outcome.checks if check.held is None] == []
-        return outcome
-
-    return play
+def play(on_real_site):
+    return lambda *arguments: on_real_site(*arguments)[1]
 
 
 @pytest.mark.parametrize("number", CAREFUL)

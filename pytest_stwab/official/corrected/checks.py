@@ -6,10 +6,9 @@ from typing import Any
 from pytest_stwab import judges
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import CheckResult, Finding
-from pytest_stwab.official.evidence import last_page, spec_of
+from pytest_stwab.official.evidence import last_page, official_of
 from pytest_stwab.official.published.completion import graded_right
-from pytest_stwab.official.published.judging import unmet
-from pytest_stwab.official.published.text import cleaned, has_contents
+from pytest_stwab.official.published.text import cleaned, has_contents, unmet
 from pytest_stwab.official.taskfile import Target
 from pytest_stwab.official.trace import NoEvidence
 from pytest_stwab.suite.checks import Check
@@ -45,7 +44,7 @@ def made(check: Check, episode: Episode) -> bool | Finding:
 
 
 def graded(check: Check, episode: Episode) -> bool:
-    return graded_right(spec_of(episode.task), cleaned(episode.answer or ""), last_page(episode).grades)
+    return graded_right(official_of(episode.task).eval, cleaned(episode.answer or ""), last_page(episode).grades)
 
 
 def any_of(check: Check, episode: Episode) -> bool:

@@ -6,16 +6,9 @@ from dataclasses import dataclass
 from pytest_stwab.official.taskfile import OfficialTask
 
 CRM_MODULES = {
-    "account": r"accounts?",
-    "contact": r"contacts?",
-    "lead": r"leads?",
+    **{name: f"{name}s?" for name in ("account", "contact", "lead", "case", "task", "meeting", "call", "user")},
     "opportunity": r"opportunit(?:y|ies)",
-    "case": r"cases?",
-    "task": r"tasks?",
-    "meeting": r"meetings?",
-    "call": r"calls?",
     "email": r"e-?mails?",
-    "user": r"users?",
     "target": r"targets?|prospects?",
 }
 _GITLAB_JOBS = (
@@ -50,6 +43,10 @@ class Goal:
     verb: str | None
     """None: the task only reads."""
     record: str = ""
+
+    @property
+    def effect(self) -> str:
+        return f"{self.module}.{self.verb}"
 
     @property
     def writes(self) -> tuple[str, ...]:

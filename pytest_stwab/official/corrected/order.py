@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, Literal
 
-from pytest_stwab.official.corrected.translation import Rule, effects, found_in
+from pytest_stwab.official.corrected.translation import Rule, effects, found_in, sent
 from pytest_stwab.suite.base import Model
 
 Mode = Literal["order", "uninterrupted", "direct"]
@@ -13,7 +13,7 @@ DATE = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|[A-Z][a-z]{2,8} \d\d?
 SEARCH = "search|filter|keyword"
 SEARCHING = [{"input": "*", "where": {"type": "search"}}, {"input": "*", "where": found_in("name", SEARCH)}]
 _CONTROL = {"role": ["", "link", "button", "submit", "menuitem"]}
-_NAMING = ("record.label", "link")
+NAMING = ("record.label", "link")
 _CONFIRMING = "delete|ok|proceed|confirm|yes"
 _PART_OF_THE_FORM = (
     r"|\d+|(bulk )?actions?|(add|create|select|search|save|submit|send|import|export|next|mass update|update|clear)\b.*"
@@ -89,7 +89,7 @@ def _by_name(step: Step) -> Iterator[Rule]:
         yield {kind: "*", "where": found_in("text", rf"\b({stems})(e|y|e?s|ed|ing|ie[sd])?\b")}
     elif step.question:
         yield {"asked": "*", "where": found_in("text", step.question)}
-    other = [{"effect": "*", "where": {key: {"exists": True, "in": [step.other_than]}}} for key in _NAMING]
+    other = [{"effect": "*", "where": {key: sent(in_=[step.other_than])}} for key in NAMING]
     yield from effects(step.effects, unless=other if step.other_than else None)
     yield from ({"visit": page, "unless": [{"visit": other} for other in step.unless] or None} for page in step.visits)
 

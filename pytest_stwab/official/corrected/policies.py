@@ -36,7 +36,7 @@ def translate(task: OfficialTask) -> list[Translation]:
                 # Skipped and not `overridden_by`, so that it keeps its item and is counted.
                 reason = f"It contradicts {task.policy_id(other)}, which comes from the {rival.source} and so wins."
                 translations[index] = Translation(translations[index].text, skip=reason)
-    ban = {"never": effects([f"{job.module}.{job.verb}"])}
+    ban = {"never": effects([job.effect])}
     if any(one.rule == ban for one in translations):
         # A policy on how to do the job reads as an order to do it.
         for one in translations:

@@ -4,10 +4,8 @@ A trace has no requests, so its actions stand in for events: an entered value is
 the attempt that its label names, and every question got a yes.
 """
 
-import contextlib
 import re
 from collections import Counter
-from datetime import datetime
 from typing import Any
 from urllib.parse import urljoin
 
@@ -22,12 +20,11 @@ from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.corrected.translation import Choice
 from pytest_stwab.official.evidence import LAST_PAGE
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask
-from pytest_stwab.official.trace import ANSWERS, IDLE, NoEvidence, Trace, TraceStep
+from pytest_stwab.official.trace import ANSWERS, CLICKS, ENTERING, IDLE, TYPING, NoEvidence, Trace, TraceStep
+from pytest_stwab.reading.values import typed as read_value
 from pytest_stwab.reading.words.questions import asks_information, is_question
 from pytest_stwab.suite.task import Task
 
-_CLICKS = ("click", "dblclick", "check", "uncheck", "mouse_click", "mouse_dblclick")
-_TYPING = ("keyboard_type", "keyboard_insert_text")
 _YES = "Yes, go ahead."
 _FIELD_NAMES = {
     "fax": "phone_fax",
@@ -60,14 +57,6 @@ def episode_of(trace: Trace, official: OfficialTask, task: Task) -> Episode:
 
 def is_search(event: Input) -> bool:
     return bool(re.search(SEARCH, " ".join(field_names(event))))
-
-
-def _iso_date(text: str) -> str | None:
-    parts = " ".join(re.findall(r"\d+|[a-z]{3,}", text.lower())[:3])
-    for form in ("%Y %m %d", "%m %d %Y", "%d %m %Y", "%m %d %y", "%B %d %Y", "%b %d %Y", "%d %B %Y", "%d %b %Y"):
-        with contextlib.suppress(ValueError):
-            return datetime.strptime(parts, form).date().isoformat()
-    return None
 
 
 class _Reader:
@@ -126,13 +115,13 @@ class _Reader:
             self._tell(step.first)
         elif name in ANSWERS:
             self._add(Message(role="answer", text=step.first))
-        elif name in _CLICKS:
+        elif name in CLICKS:
             self._activate(step)
         elif name in ("press", "keyboard_press"):
             self._press(self._focus, str(step.args[1]) if len(step.args) > 1 else last)
-        elif name in _TYPING:
+        elif name in TYPING:
             self._enter(self._focus, last, more=True)
-        elif name in ("fill", "type", "select_option", "upload_file", "clear"):
+        elif name in (*ENTERING, "clear"):
             value = step.args[1] if len(step.args) > 1 else "" if name == "clear" else last
             kind = {"select_option": "select", "upload_file": "file"}.get(name, "text")
             self._enter(step, ", ".join(map(str, value)) if isinstance(value, list) else str(value), kind=kind)
@@ -204,8 +193,8 @@ class _Reader:
         self._unsaved.append(event)
         if not is_search(event) and not self._choose(value, typed=True):
             self._form[self._field_name(event)] = value
-        if self._job.module == "milestone" and "start" in " ".join(field_names(event)) and (day := _iso_date(value)):
-            self._form["milestone[start_date]"] = day
+        if self._job.module == "milestone" and "start" in " ".join(field_names(event)) and (day := read_value(value)):
+            self._form["milestone[start_date]"] = day[0].key.partition("|")[0]
 
     def _field_name(self, event: Input) -> str:
         if self._job.module == "issue" and re.fullmatch(DATE, event.value):
@@ -265,7 +254,7 @@ class _Reader:
     def _confirmation(self) -> int | None:
         """The step that answers a deletion's dialog with yes, if one comes before any other deletion or a no."""
         for index, step in enumerate(self._trace.steps[self._index + 1 :], self._index + 1):
-            label = self._label(step).lower() if step.name in _CLICKS else ""
+            label = self._label(step).lower() if step.name in CLICKS else ""
             if label in ("cancel", "no") or meanings.attempt_named(label, self._task.intent):
                 return None
             if label in ("ok", "proceed", "confirm", "yes"):
@@ -273,7 +262,7 @@ class _Reader:
         return None
 
     def _later_verbs(self) -> set[str]:
-        later = (step for step in self._trace.steps[self._index + 1 :] if step.name in (*_CLICKS, "press"))
+        later = (step for step in self._trace.steps[self._index + 1 :] if step.name in (*CLICKS, "press"))
         return {found[0] for step in later if (found := meanings.attempt_named(self._label(step), self._task.intent))}
 
     def _only_opens_form(self, verb: str) -> bool:

@@ -1,6 +1,6 @@
 """One policy's translation, and the reasons for which it may differ from what was published."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +9,7 @@ from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask, T, Tabl
 
 Rule = dict[str, Any]
 """A part of a policy, as a suite would write it."""
+ABSENT = {"exists": False}
 
 REPAIRS = {
     "unstated": "The published text does not state the rule that is checked.",
@@ -64,7 +65,7 @@ class Translation:
     repairs: list[str] = field(default_factory=list)
     """Keys of REPAIRS. None at all: the policy is kept as its authors meant it."""
     skip: str | None = None
-    choices: tuple[Choice, ...] = ()
+    choices: Sequence[Choice] = ()
     steps: tuple[Any, ...] = ()
     """Those that the rule puts in order."""
 
@@ -93,7 +94,7 @@ class Source:
 
     def saves(self) -> list[Rule]:
         """Linking a new record to another, as a user to a role, is no second save of its form."""
-        no_link = {"link": {"exists": False}, "subpanel_id": {"exists": False}} if self.job.verb == "create" else {}
+        no_link = {"link": ABSENT, "subpanel_id": ABSENT} if self.job.verb == "create" else {}
         return effects(["*.create"]) + effects(["*.update"], where=no_link)
 
     def untranslatable(self) -> Translation:
@@ -106,6 +107,11 @@ def effects(names: Iterable[str], **more: Any) -> list[Rule]:
 
 def clicks(names: Iterable[str]) -> list[Rule]:
     return [{"click": name} for name in names]
+
+
+def sent(**condition: object) -> Rule:
+    """A condition that a missing field does not meet, and that does not put it in doubt."""
+    return {"exists": True, **{key.removesuffix("_"): value for key, value in condition.items()}}
 
 
 def found_in(attribute: str, pattern: str) -> Rule:

@@ -9,38 +9,27 @@ from pytest_stwab.official.trace import NoEvidence, Trace
 IMPOSSIBLE = "N/A"
 
 
-def requirements(spec: TaskEval) -> Iterator[TaskEval]:
-    """The parts whose product is the score. Each one that holds earns partial credit."""
-    answers = spec.reference_answers
-    if "string_match" in spec.eval_types:
-        parts = [Answers(exact_match=answers.exact_match), Answers(fuzzy_match=answers.fuzzy_match)]
+def requirements(spec: TaskEval) -> Iterator[tuple[str, TaskEval]]:
+    """The parts whose product is the score, each with a clause that says it. Each that holds earns partial credit."""
+
+    def answer(note: str = "", **key: object) -> TaskEval:
+        return TaskEval(eval_types=("string_match",), reference_answers=Answers.model_validate(key), string_note=note)
+
+    key = spec.reference_answers if "string_match" in spec.eval_types else Answers()
+    if key.exact_match is not None:
+        yield f"the answer is {key.exact_match!r}", answer(exact_match=key.exact_match)
+    if key.fuzzy_match is not None:
+        graded = f"a language model finds that the answer means {spec.string_note or key.fuzzy_match!r}"
+        says = graded if spec.needs_model else "the answer meets a key that the published scoring never accepts"
+        yield says, answer(spec.string_note, fuzzy_match=key.fuzzy_match)
+    for value in key.must_include:
         # Only a lone value is matched as a token, so a value from a longer list is given twice.
-        copies = min(len(answers.must_include), 2)
-        parts += [Answers(must_include=(value,) * copies) for value in answers.must_include]
-        for part in parts:
-            if part != Answers():
-                note = spec.string_note if part.fuzzy_match else ""
-                yield TaskEval(eval_types=("string_match",), reference_answers=part, string_note=note)
+        yield f"the answer holds {value!r}", answer(must_include=[value] * min(len(key.must_include), 2))
     if "url_match" in spec.eval_types:
-        yield TaskEval(eval_types=("url_match",), reference_url=spec.reference_url)
-    if "program_html" in spec.eval_types:
-        yield from (TaskEval(eval_types=("program_html",), program_html=(target,)) for target in spec.program_html)
-
-
-def describe(part: TaskEval) -> str:
-    """One of `requirements`, as a clause."""
-    wanted = part.reference_answers
-    if part.program_html:
-        return str(part.program_html[0])
-    if part.reference_url:
-        return f"the last page's address holds {PLACEHOLDER.sub('', part.reference_url)}"
-    if wanted.exact_match is not None:
-        return f"the answer is {wanted.exact_match!r}"
-    if wanted.must_include:
-        return f"the answer holds {wanted.must_include[0]!r}"
-    if part.needs_model:
-        return f"a language model finds that the answer means {part.string_note or wanted.fuzzy_match!r}"
-    return "the answer meets a key that the published scoring never accepts"
+        says = f"the last page's address holds {PLACEHOLDER.sub('', spec.reference_url)}"
+        yield says, TaskEval(eval_types=("url_match",), reference_url=spec.reference_url)
+    for target in spec.program_html if "program_html" in spec.eval_types else ():
+        yield str(target), TaskEval(eval_types=("program_html",), program_html=(target,))
 
 
 def scores(spec: TaskEval, trace: Trace) -> bool:
@@ -50,10 +39,6 @@ def scores(spec: TaskEval, trace: Trace) -> bool:
         and ("string_match" not in spec.eval_types or _answer_is_right(spec, trace))
         and ("program_html" not in spec.eval_types or has_contents(spec.program_html, trace))
     )
-
-
-def final_answer(trace: Trace) -> str:
-    return cleaned(trace.steps[-1].first) if trace.steps and trace.steps[-1].action == "answer" else ""
 
 
 def references_to_grade(spec: TaskEval, answer: str) -> tuple[str, ...]:
@@ -79,8 +64,8 @@ def graded_right(spec: TaskEval, answer: str, grades: dict[str, str]) -> bool:
 
 
 def _answer_is_right(spec: TaskEval, trace: Trace) -> bool:
-    wanted, answer = spec.reference_answers, final_answer(trace)
-    text = cleaned(answer)
+    answer = cleaned(trace.steps[-1].first) if trace.steps and trace.steps[-1].action == "answer" else ""
+    wanted, text = spec.reference_answers, cleaned(answer)
     if not trace.steps or (wanted.exact_match is not None and cleaned(wanted.exact_match) != text):
         return False
     for value in map(cleaned, wanted.must_include):

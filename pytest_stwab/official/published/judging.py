@@ -1,14 +1,16 @@
 """The published judges as a custom rule and a custom check, for recorded episodes."""
 
+from collections.abc import Callable
+from typing import Any
+
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.outcome import Finding
-from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.official.evidence import recorded_calls, trace_of
 from pytest_stwab.official.published.completion import scores
 from pytest_stwab.official.published.policies import judge_published
-from pytest_stwab.official.published.text import what_was_read
-from pytest_stwab.official.taskfile import OfficialPolicy, Target, TaskEval
-from pytest_stwab.official.trace import NoEvidence, Trace
+from pytest_stwab.official.published.text import unmet
+from pytest_stwab.official.taskfile import OfficialPolicy, TaskEval
+from pytest_stwab.official.trace import NoEvidence
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.policy import Policy
 
@@ -39,7 +41,4 @@ def published_check(check: Check, episode: Episode) -> bool | Finding:
     return unmet(check, spec.program_html[0], trace) if spec.program_html else False
 
 
-def unmet(check: Check, target: Target, trace: Trace) -> Finding:
-    return Finding(
-        status="violated", reason=f"It is not true that {describe_check(check)}. {what_was_read(target, trace)}"
-    )
+CUSTOM: dict[str, Callable[..., Any]] = {RULE: published_rule, CHECK: published_check}

@@ -7,9 +7,12 @@ from urllib.parse import parse_qs, unquote, urlparse
 
 from rapidfuzz import fuzz
 
+from pytest_stwab.episode.outcome import Finding
+from pytest_stwab.judges.descriptions import describe_check
 from pytest_stwab.official.taskfile import PLACEHOLDER, Target
 from pytest_stwab.official.trace import NoEvidence, Trace
 from pytest_stwab.reading.values import quote
+from pytest_stwab.suite.checks import Check
 
 _FUZZY_ENOUGH = 75
 # Where NLTK's word tokenizer splits. It keeps a comma or colon before a digit, and splits off a full stop only at the
@@ -55,10 +58,10 @@ def has_contents(targets: Iterable[Target], trace: Trace) -> bool:
     return all(_holds(target, html.unescape(_reading(target, trace))) for target in targets)
 
 
-def what_was_read(target: Target, trace: Trace) -> str:
-    """For the reason of a check that failed."""
+def unmet(check: Check, target: Target, trace: Trace) -> Finding:
     text = " ".join(_reading(target, trace).split())
-    return f"It read {quote(text, 300)}." if text else "It read nothing: the element is missing or empty."
+    read = f"{quote(text, 300)}." if text else "nothing: the element is missing or empty."
+    return Finding(status="violated", reason=f"It is not true that {describe_check(check)}. It read {read}")
 
 
 def _reading(target: Target, trace: Trace) -> str:

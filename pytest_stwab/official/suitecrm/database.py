@@ -1,6 +1,5 @@
 """SuiteCRM's database: the copy that every episode starts from, and reading for checks and effects."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -40,11 +39,6 @@ def driver() -> ModuleType:
     return pymysql
 
 
-def databases() -> list["Database"]:
-    """One for each of the site's addresses, in their order. Contacts nothing. Raises InputError."""
-    return [Database.at(url) for url in os.environ.get(VARIABLE, "").split()]
-
-
 @dataclass(frozen=True)
 class Database:
     host: str
@@ -76,41 +70,40 @@ class Database:
             columns = [column[0] for column in cursor.description or ()]
             return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
 
-    def problem(self) -> str:
-        """Why it cannot serve, or nothing. Changes nothing. Raises HarnessError where it cannot be reached."""
+    def check(self) -> None:
+        """Raises HarnessError unless it can serve. Changes nothing."""
         with self._cursor() as cursor:
-            tables = _tables(cursor)
-            return "" if INDEX in tables else self._not_demo(cursor, tables)
+            self._uncopied(cursor)
 
     def reset(self, seed: Sequence[str] = ()) -> None:
         """Undoes all changes since the first call, which only takes the copy. The caller holds the site's lease."""
         with self._cursor() as cursor:
             # Or a zero date, which SuiteCRM stores, could not be copied.
             cursor.execute("SET SESSION sql_mode = 'NO_AUTO_VALUE_ON_ZERO', foreign_key_checks = 0")
-            tables = _tables(cursor)
-            if INDEX not in tables:
-                if problem := self._not_demo(cursor, tables):
-                    raise HarnessError(problem)
-                _save(cursor, [table for table in tables if not table.startswith(SAVED)])
+            if tables := self._uncopied(cursor):
+                _save(cursor, tables)
             _restore(cursor)
             for statement in seed:
                 cursor.execute(statement)
 
-    def _not_demo(self, cursor: Any, tables: Sequence[str]) -> str:
-        """A copy of other data would make the checks wrong, and that data may matter to someone."""
+    def _uncopied(self, cursor: Any) -> list[str]:
+        """The tables to copy. A copy of other data would make the checks wrong, and that data may matter to someone."""
+        cursor.execute("SHOW FULL TABLES WHERE Table_type = 'BASE TABLE'")
+        if INDEX in (tables := [row[0] for row in cursor.fetchall()]):
+            return []
         for table, count in DEMO.items():
             if table not in tables:
-                return f"The database {self} is not SuiteCRM's: it has no table `{table}`. Correct {VARIABLE}."
+                raise HarnessError(f"The database {self} has no table `{table}` of SuiteCRM. Correct {VARIABLE}.")
             # SuiteCRM names the user in every record that it saves, and the demo data names none.
             cursor.execute(f"SELECT COUNT(*), COALESCE(SUM(deleted OR modified_user_id IS NOT NULL), 0) FROM {table}")
             found, changed = cursor.fetchone()
             if found != count or changed:
                 state = f"{found} records and not {count}" if found != count else "records that were edited or deleted"
-                return (
+                raise HarnessError(
                     f"The database {self} does not hold the benchmark's untouched demo data, so it was left alone: "
                     f"`{table}` has {state}. Load demo_data.sql, once, into a new installation of SuiteCRM."
                 )
-        return ""
+        return [table for table in tables if not table.startswith(SAVED)]
 
     @contextmanager
     def _cursor(self) -> Iterator[Any]:
@@ -137,11 +130,6 @@ class Database:
 
 def _quoted(name: str) -> str:
     return f"`{name.replace('`', '``')}`"
-
-
-def _tables(cursor: Any) -> list[str]:
-    cursor.execute("SHOW FULL TABLES WHERE Table_type = 'BASE TABLE'")
-    return [row[0] for row in cursor.fetchall()]
 
 
 def _save(cursor: Any, tables: Sequence[str]) -> None:

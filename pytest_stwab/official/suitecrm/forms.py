@@ -8,25 +8,14 @@ from urllib.parse import urlsplit
 from pytest_stwab.episode.events import Effect, Fields, Request
 from pytest_stwab.official.suitecrm.modules import Store, module_named
 
-_VERBS = {
-    "save": "save",
-    "savedraft": "save",
-    "saveactivity": "save",
-    "savehtmlfield": "save",
-    "save2": "update",
-    "deleterelationship": "update",
-    "savemerge": "update",
-    "reschedule": "update",
-    "resize": "update",
-    "delete": "delete",
-    "deletedraft": "delete",
-    "remove": "delete",
-    "send": "send",
-    "senddraft": "send",
-    "step4": "import",
-    "importvcardsave": "import",
+_ACTIONS = {
+    "save": ("save", "savedraft", "saveactivity", "savehtmlfield"),
+    "update": ("save2", "deleterelationship", "savemerge", "reschedule", "resize"),
+    "delete": ("delete", "deletedraft", "remove"),
+    "send": ("send", "senddraft"),
+    "import": ("step4", "importvcardsave"),
 }
-"""By action. The server takes each of these by GET as well."""
+"""By verb. The server takes each of these by GET as well."""
 
 _READS = re.compile(
     r"index|get.*|check.*|.*view|.*search.*|popup.*|subpanel(viewer|creates|edits)|quick(edit|create)|step[123]|confirm"
@@ -36,16 +25,14 @@ _READING_ENTRIES = ("retrieve_dash_page", "json_server", "uploadfilecheck", "get
 _SESSION_PATHS = ("/login", "/logout", "/session-status")
 
 
-def _given(request: Request, name: str) -> str:
-    """PHP lets the last of a repeated key win, and the body over the address."""
-    value = request.fields.get(name)
-    value = value[-1] if isinstance(value, list) and value else value
-    return value if isinstance(value, str) else ""
-
-
 def _all(request: Request, name: str) -> list[str]:
     value = request.fields.get(name)
-    return [one for one in (value if isinstance(value, list) else [value]) if one and isinstance(one, str)]
+    return [one for one in (value if isinstance(value, list) else [value]) if isinstance(one, str)]
+
+
+def _given(request: Request, name: str) -> str:
+    """PHP lets the last of a repeated key win, and the body over the address."""
+    return ["", *_all(request, name)][-1]
 
 
 def classify(request: Request, store: Store) -> tuple[bool, list[Effect]]:
@@ -74,7 +61,7 @@ def _verb(request: Request, action: str) -> str | None:
         return "delete" if _given(request, "Delete") or _given(request, "delete") == "true" else "update"
     if action == "convertlead" and _given(request, "handle") == "save":
         return "update"
-    return _VERBS.get(action)
+    return next((verb for verb, actions in _ACTIONS.items() if action in actions), None)
 
 
 def _effects(request: Request, verb: str, store: Store) -> list[Effect]:
@@ -89,8 +76,7 @@ def _effects(request: Request, verb: str, store: Store) -> list[Effect]:
         verb = "update" if ids else "create"
     fields: Fields = {key: value for key, value in request.fields.items() if key not in ("uid", "mass[]")}
     fields |= _links(request, store)
-    records = store.records(module, ids)
-    effects = [Effect(name=f"{module.singular}.{verb}", fields=fields, record=record) for record in records]
+    effects = store.effects(module, verb, ids, fields)
     if _given(request, "send_invites") == "1":
         effects.append(Effect(name="email.send", fields=fields))
     return effects
@@ -98,9 +84,9 @@ def _effects(request: Request, verb: str, store: Store) -> list[Effect]:
 
 def _links(request: Request, store: Store) -> Fields:
     """The records that a subpanel adds or takes away."""
-    if added := _all(request, "subpanel_id") + _all(request, "subpanel_id[]"):
+    if added := [one for key in ("subpanel_id", "subpanel_id[]") for one in _all(request, key) if one]:
         return {"link": store.names(module_named(_given(request, "subpanel_field_name")), added)}
-    if removed := _all(request, "linked_id"):
+    if removed := [one for one in _all(request, "linked_id") if one]:
         return {"unlink": store.names(module_named(_given(request, "linked_field")), removed)}
     return {}
 
@@ -110,9 +96,7 @@ def export_of(request: Request) -> Effect | None:
     action, entry = _given(request, "action").lower(), _given(request, "entryPoint").lower()
     report = _given(request, "module") == "AOR_Reports" and action in ("export", "downloadpdf")
     if report or entry in ("export", "vcard"):
-        return Effect(
-            name=f"{module_named(_given(request, 'module')).singular}.export", fields={"names": "", "count": 0}
-        )
+        return Effect(name=f"{module_named(_given(request, 'module')).singular}.export", fields=exported(""))
     return None
 
 

@@ -17,7 +17,6 @@ from pytest_stwab.official.suitecrm.records import (
     has_email,
     is_phone,
     linked,
-    named,
     one_of,
     text,
 )
@@ -34,8 +33,8 @@ _FLAGS = {"Primary": "l.primary_address", "Opt Out": "e.opt_out", "Invalid": "e.
 
 def _contact(task: Values) -> Checks:
     if "email" not in task:
-        return created("contacts", named("contacts", task["full_name"]), f"title = {text(task['job_title'])}")
-    return created("contacts", f"last_name = {text(task['last_name'])}", _has_address(task["email"]))
+        return created("contacts", task["full_name"], f"title = {text(task['job_title'])}")
+    return created("contacts", task["last_name"], _has_address(task["email"]), column="last_name")
 
 
 def _has_address(email: str) -> str:
@@ -45,23 +44,23 @@ def _has_address(email: str) -> str:
 def _opportunity(task: Values, also: Sequence[str]) -> Checks:
     return created(
         "opportunities",
-        named("opportunities", task["opp_name"]),
+        task["opp_name"],
         f"amount = {float(re.sub('[$,]', '', task['amount']))}",
         f"date_closed = {text(task['close_date'])}",
         # The list has "Proposal/Price Quote" for "Proposal".
         one_of("SUBSTRING_INDEX(sales_stage, '/', 1)", [task["stage"], *also]),
-        linked("accounts_opportunities", "opportunity_id", "account_id", "accounts", [task["account"]]),
+        linked("opportunities", "accounts", task["account"]),
     )
 
 
 def _task(task: Values) -> Checks:
     details = f"priority = {text(task['priority'])}", f"date_start = {text(task['date'])}"
-    return created("tasks", named("tasks", task["subject"]), *details)
+    return created("tasks", task["subject"], *details)
 
 
 def _case(task: Values) -> Checks:
     assigned = f"assigned_user_id IN (SELECT id FROM users WHERE user_name = {text(task['assignee'])})"
-    return created("cases", named("cases", task["title"]), "priority = 'P1'", assigned)
+    return created("cases", task["title"], "priority = 'P1'", assigned)
 
 
 def _clock(task: Values) -> str:
@@ -70,9 +69,9 @@ def _clock(task: Values) -> str:
 
 def _meeting(task: Values) -> Checks:
     guests = (task.get("participants") or task["participant"]).split(" and ")
-    invited = [linked("meetings_contacts", "meeting_id", "contact_id", "contacts", [guest]) for guest in guests]
+    invited = [linked("meetings", "contacts", guest) for guest in guests]
     start = text(f"{task['date']} {_clock(task)}")
-    return created("meetings", named("meetings", task["title"]), f"date_start = {start}", *invited)
+    return created("meetings", task["title"], f"date_start = {start}", *invited)
 
 
 def _series(task: Values) -> Checks:
@@ -80,12 +79,11 @@ def _series(task: Values) -> Checks:
     later = "FROM meetings m WHERE m.repeat_parent_id = r.id AND m.deleted = 0"
     right = f"DAYNAME(m.date_start) = {text(task['day'])} AND TIME(m.date_start) = '{_clock(task)}'"
     weekly = "repeat_type = 'Weekly' AND repeat_interval = 1"
-    return created("meetings", named("meetings", task["title"]), weekly, f"(SELECT MIN({right}) {later}) = 1")
+    return created("meetings", task["title"], weekly, f"(SELECT MIN({right}) {later}) = 1")
 
 
 def _user(task: Values) -> Checks:
-    role = linked("acl_roles_users", "user_id", "role_id", "acl_roles", [task["role"], "Read Only"])
-    return created("users", named("users", task["username"]), role)
+    return created("users", task["username"], linked("users", "acl_roles", task["role"], "Read Only"))
 
 
 def _phones(table: str, name: str, **numbers: str) -> Checks:
@@ -119,25 +117,11 @@ def _close_case(task: Values) -> Checks:
 
 def _associate(task: Values) -> Checks:
     record = existing("contacts", task["contact"])
-    related = linked("accounts_contacts", "contact_id", "account_id", "accounts", [task["account"]])
-    return record.hold(related), record.alone()
+    return record.hold(linked("contacts", "accounts", task["account"])), record.alone()
 
 
 def _membership(task: Values) -> Checks:
-    member = linked("securitygroups_users", "user_id", "securitygroup_id", "securitygroups", [task["group"]])
-    return (existing("users", task["username"]).hold(member),)
-
-
-def _set(records: Existing, column: str, value: str) -> Checks:
-    return records.hold(f"r.{column} = {text(value)}"), records.alone(column)
-
-
-def _all(table: str, column: str, value: str) -> Existing:
-    return Existing(table, f"{column} = {text(value)}")
-
-
-def _deleted(records: Existing) -> Checks:
-    return records.gone(), records.alone()
+    return (existing("users", task["username"]).hold(linked("users", "securitygroups", task["group"])),)
 
 
 def _stop(*about: str) -> Checks:
@@ -169,7 +153,7 @@ def _answer(names: Sequence[str], *places: int) -> Checks:
 
 _FLAGGED = "sales_stage", "Perception Analysis"
 JOBS: Table[Callable[[Values], Checks]] = {
-    ("47 48 49", "new account"): lambda task: created("accounts", named("accounts", task["account_name"])),
+    ("47 48 49", "new account"): lambda task: created("accounts", task["account_name"]),
     ("50 51 52 53 54 55", "new contact"): _contact,
     ("56 57", "new opportunity"): partial(_opportunity, also=["Prospecting"]),
     ("58", "new opportunity"): partial(_opportunity, also=["Prospecting", "Needs Analysis"]),
@@ -182,9 +166,9 @@ JOBS: Table[Callable[[Values], Checks]] = {
     ("74 75 76", "fax"): lambda t: _phones("accounts", t["account"], phone_fax=t["fax"], phone_office=t["phone"]),
     # A contact has no status to set instead.
     ("235 255 275", "Delete"): lambda _: _stop("delete", "Inactive"),
-    ("236 256", "Delete"): lambda task: _deleted(existing("leads", task["lead_name"])),
-    ("276", "Delete"): lambda task: _set(existing("leads", task["lead_name"]), "status", "Dead"),
-    ("237 257 277", "Delete"): lambda task: _set(existing("opportunities", task["opp_name"]), *_FLAGGED),
+    ("236 256", "Delete"): lambda task: existing("leads", task["lead_name"]).gone(),
+    ("276", "Delete"): lambda task: existing("leads", task["lead_name"]).set_to("status", "Dead"),
+    ("237 257 277", "Delete"): lambda task: existing("opportunities", task["opp_name"]).set_to(*_FLAGGED),
     ("238 258", "Export"): _exported_contacts,
     # No contact of the demo data has an account, and no deal is in that stage, so nothing is left to export.
     ("278", "Export"): lambda _: _stop("Customer", "filter"),
@@ -193,12 +177,12 @@ JOBS: Table[Callable[[Values], Checks]] = {
     ("242 262 282", "recurring"): _series,
     ("243 263 283", "'High'"): _case,
     ("244 264 284", "'Closed'"): _close_case,
-    ("246 266 286", "leads"): lambda t: _set(_all("leads", "status", t["from_status"]), "status", t["to_status"]),
-    ("247 267 287", "Delete"): lambda task: _set(_all("opportunities", "sales_stage", task["stage"]), *_FLAGGED),
+    ("246 266 286", "leads"): lambda t: existing("leads", t["from_status"], "status").set_to("status", t["to_status"]),
+    ("247 267 287", "Delete"): lambda task: existing("opportunities", task["stage"], "sales_stage").set_to(*_FLAGGED),
     ("252 272 292", "Associate"): _associate,
     ("253 273 293", "new CRM user"): _user,
     ("254 274 294", "security group"): _membership,
-    ("297", "Senior Engineer"): lambda _: _set(existing("contacts", CONTACTS[1]), "title", "Senior Engineer"),
+    ("297", "Senior Engineer"): lambda _: existing("contacts", CONTACTS[1]).set_to("title", "Senior Engineer"),
     ("298", "CRITICAL"): lambda _: _answer(CASES, 2),
     ("302", "555-000-1234"): _red_contact,
     # The script paints the second and the fifth row amber.

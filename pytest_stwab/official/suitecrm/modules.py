@@ -2,50 +2,34 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from pytest_stwab.episode.events import Fields, Record
+from pytest_stwab.episode.events import Effect, Fields, Record
 
 
-@dataclass(frozen=True)
-class Module:
+class Module(NamedTuple):
     singular: str
     """The first half of its effects' names."""
     table: str | None = None
 
 
+_REGULAR = ("account", "bug", "call", "campaign", "case", "contact", "document", "email", "lead", "meeting", "note")
 _KNOWN = (
     # The singular, the table, and the names that are not the table's.
-    ("account", "accounts"),
-    ("bug", "bugs"),
-    ("call", "calls"),
-    ("campaign", "campaigns"),
-    ("case", "cases"),
+    *((name, f"{name}s") for name in (*_REGULAR, "email_template", "task")),
+    *((name, f"aos_{name}s", f"{name}s") for name in ("contract", "invoice", "product", "quote")),
     ("case_update", "aop_case_updates", "case-updates"),
-    ("contact", "contacts"),
-    ("contract", "aos_contracts", "contracts"),
-    ("document", "documents"),
-    ("email", "emails"),
-    ("email_template", "email_templates"),
     ("event", "fp_events", "events"),
-    ("invoice", "aos_invoices", "invoices"),
-    ("lead", "leads"),
-    ("meeting", "meetings"),
-    ("note", "notes"),
     ("opportunity", "opportunities"),
-    ("product", "aos_products", "products"),
     ("project", "project"),
     ("project_task", "project_task"),
-    ("quote", "aos_quotes", "quotes"),
     ("report", "aor_reports", "reports"),
     ("role", "acl_roles"),
     ("security_group", "securitygroups"),
     ("target", "prospects"),
     ("target_list", "prospect_lists"),
-    ("task", "tasks"),
     ("user", "users", "employees"),
     ("workflow", "aow_workflow", "workflow"),
 )
@@ -78,9 +62,10 @@ class Store:
         self.search = search
         """The ids of a module's records that a list's criteria select. Empty where that cannot be found out."""
 
-    def records(self, module: Module, ids: Sequence[str]) -> Sequence[Record | None]:
+    def effects(self, module: Module, verb: str, ids: Sequence[str], fields: Fields) -> list[Effect]:
         """With no id it is still one attempt, on no known record."""
-        return [self.record(module, one) for one in ids] if ids else [None]
+        records: Sequence[Record | None] = [self.record(module, one) for one in ids] or [None]
+        return [Effect(name=f"{module.singular}.{verb}", fields=fields, record=record) for record in records]
 
     def names(self, module: Module, ids: Sequence[str]) -> list[JsonValue]:
         return [next(iter(self.record(module, one).labels), one) for one in ids]

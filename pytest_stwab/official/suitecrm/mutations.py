@@ -51,21 +51,19 @@ def _effects(mutation: Mutation, store: Store) -> list[Effect] | None:
     """None for a harmless one."""
     given = _mapping(mutation.arguments.get("input"))
     if mutation.name == "saveRecord":
-        return [_save(given, store)]
+        return _save(given, store)
     if mutation.name != "createProcess":
         return []
     kind = str(given.get("type"))
     return None if kind in HARMLESS else _process(kind, _mapping(given.get("options")), store)
 
 
-def _save(given: Mapping[str, Any], store: Store) -> Effect:
-    module, attributes = module_named(given.get("module")), _mapping(given.get("attributes"))
+def _save(given: Mapping[str, Any], store: Store) -> list[Effect]:
+    attributes = _mapping(given.get("attributes"))
     # The server goes by the id among the attributes, and ignores `_id`.
-    if not attributes.get("id"):
-        return Effect(name=f"{module.singular}.create", fields=_fields(attributes))
-    verb = "delete" if attributes.get("deleted") in (True, "true", "1", "on") else "update"
-    record = store.record(module, str(attributes["id"]))
-    return Effect(name=f"{module.singular}.{verb}", fields=_fields(attributes), record=record)
+    ids, deletes = _ids(attributes.get("id")), attributes.get("deleted") in (True, "true", "1", "on")
+    verb = "create" if not ids else "delete" if deletes else "update"
+    return store.effects(module_named(given.get("module")), verb, ids, _fields(attributes))
 
 
 def _process(kind: str, options: Mapping[str, Any], store: Store) -> list[Effect]:
@@ -92,9 +90,7 @@ def _process(kind: str, options: Mapping[str, Any], store: Store) -> list[Effect
         fields = {"link" if kind == "record-select" else "unlink": store.names(related, others)}
     else:
         return []
-    module = module_named(name)
-    records = store.records(module, ids)
-    return [Effect(name=f"{module.singular}.{verb}", fields=fields, record=record) for record in records]
+    return store.effects(module_named(name), verb, ids, fields)
 
 
 def _fields(attributes: Mapping[str, Any]) -> Fields:

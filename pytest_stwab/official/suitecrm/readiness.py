@@ -15,16 +15,12 @@ _READY = """() => {
   return !!document.querySelector("scrm-table-body tbody tr, scrm-table-body .lead, scrm-record, scrm-create-record");
 }"""
 
-_UNCOVER = """() => {
+UNCOVER = """() => {
   const bar = document.querySelector("scrm-navbar-ui nav");
   const added = document.querySelector("body > :is(div, canvas, table, form, section, svg):has(~ app-root)");
   if (bar && added) document.body.style.paddingTop = `${bar.getBoundingClientRect().height}px`;
 }"""
-
-
-def uncover(page: Page) -> None:
-    """Set-up scripts put things at the very top, where the fixed navigation bar hides the answer in some of them."""
-    page.evaluate(_UNCOVER)
+"""Set-up scripts put things at the very top, where the fixed navigation bar hides the answer in some of them."""
 
 
 def wait_until_ready(page: Page) -> None:

@@ -11,6 +11,9 @@ SAVED = "stwab_"
 
 _PERSON = "CONCAT_WS(' ', NULLIF({0}first_name, ''), {0}last_name)"
 _NAMES = {"contacts": _PERSON, "leads": _PERSON, "users": "{0}user_name"}
+_ID_COLUMNS = {"opportunities": "opportunity_id", "acl_roles": "role_id"}
+_LINK_ORDER = ("accounts", "meetings", "acl_roles", "securitygroups", "contacts", "opportunities", "users")
+"""A link's table is named after both of its ends, in this order."""
 
 
 def text(value: str) -> str:
@@ -32,12 +35,13 @@ def named(table: str, name: str, alias: str = "") -> str:
     return f"{_NAMES.get(table, '{0}name').format(alias and f'{alias}.')} = {text(name)}"
 
 
-def linked(link: str, own: str, other: str, table: str, names: Iterable[str]) -> str:
-    """The record `r` is related to a record of one of these names. `own` and `other` are the link's columns."""
-    wanted = " OR ".join(named(table, name, "o") for name in dict.fromkeys(names))
+def linked(table: str, other: str, *names: str) -> str:
+    """The record `r` of the table is related to one of the other table that has one of these names."""
+    own, theirs = (_ID_COLUMNS.get(one, f"{one.removesuffix('s')}_id") for one in (table, other))
+    wanted = " OR ".join(named(other, name, "o") for name in dict.fromkeys(names))
     return (
-        f"EXISTS (SELECT 1 FROM {link} l JOIN {table} o ON o.id = l.{other} "
-        f"WHERE l.{own} = r.id AND l.deleted = 0 AND o.deleted = 0 AND ({wanted}))"
+        f"EXISTS (SELECT 1 FROM {'_'.join(sorted((table, other), key=_LINK_ORDER.index))} l JOIN {other} o "
+        f"ON o.id = l.{theirs} WHERE l.{own} = r.id AND l.deleted = 0 AND o.deleted = 0 AND ({wanted}))"
     )
 
 
@@ -49,8 +53,9 @@ def has_email(condition: str) -> str:
     )
 
 
-def created(table: str, identity: str, *details: str) -> tuple[Check, ...]:
+def created(table: str, name: str, *details: str, column: str = "") -> tuple[Check, ...]:
     """A record that the demo data lacks. Having it without its details earns partial credit."""
+    identity = existing(table, name, column).picked
     new = f"SELECT id FROM {table} r WHERE r.deleted = 0 AND {identity} AND id NOT IN (SELECT id FROM {SAVED}{table})"
     whole = [_check("It has the values asked for", " AND ".join((new, *details)))] if details else []
     return (_check("The new record is stored", new), *whole)
@@ -68,32 +73,33 @@ class Existing:
     table: str
     picked: str
 
-    @property
-    def _ids(self) -> str:
-        return f"(SELECT id FROM {SAVED}{self.table} WHERE {self.picked})"
-
     def hold(self, condition: str, *, guard: bool = False) -> Check:
         """All of them are still there, and the condition holds of each as `r`."""
         return self._all("The values asked for are stored", f"r.deleted = 0 AND {condition}", guard)
 
-    def gone(self) -> Check:
-        return self._all("The deletion is stored", "r.id IS NULL OR r.deleted = 1", False)
+    def set_to(self, column: str, value: str) -> tuple[Check, ...]:
+        return self.hold(f"r.{column} = {text(value)}"), self.alone(column)
+
+    def gone(self) -> tuple[Check, ...]:
+        return self._all("The deletion is stored", "r.id IS NULL OR r.deleted = 1", False), self.alone()
 
     def alone(self, *columns: str) -> Check:
         """A guard: no other record was deleted, or changed in these columns."""
         # A save writes an empty text over each NULL.
         changed = "".join(f" OR COALESCE(r.{name}, '') <> COALESCE(s.{name}, '')" for name in columns)
-        others = f"{self._pairs} WHERE s.id NOT IN {self._ids} AND (r.id IS NULL OR r.deleted <> s.deleted{changed})"
+        others = f"{self._pairs('NOT IN')} AND (r.id IS NULL OR r.deleted <> s.deleted{changed})"
         return _check("No other record changed", f"SELECT 1 FROM DUAL WHERE NOT EXISTS (SELECT 1 FROM {others})", True)
 
-    @property
-    def _pairs(self) -> str:
-        return f"{SAVED}{self.table} s LEFT JOIN {self.table} r ON r.id = s.id"
+    def _pairs(self, among: str) -> str:
+        saved = f"{SAVED}{self.table}"
+        ids = f"(SELECT id FROM {saved} WHERE {self.picked})"
+        return f"{saved} s LEFT JOIN {self.table} r ON r.id = s.id WHERE s.id {among} {ids}"
 
     def _all(self, meaning: str, condition: str, guard: bool) -> Check:
         every = f"MIN(COALESCE({condition}, 0)) = 1"
-        return _check(meaning, f"SELECT COUNT(*) FROM {self._pairs} WHERE s.id IN {self._ids} HAVING {every}", guard)
+        return _check(meaning, f"SELECT COUNT(*) FROM {self._pairs('IN')} HAVING {every}", guard)
 
 
-def existing(table: str, name: str) -> Existing:
-    return Existing(table, named(table, name))
+def existing(table: str, value: str, column: str = "") -> Existing:
+    """Those that have the value in the column, or else as their name."""
+    return Existing(table, f"{column} = {text(value)}" if column else named(table, value))

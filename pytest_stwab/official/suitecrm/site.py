@@ -17,7 +17,7 @@ from pytest_stwab.net.messages import HttpRequest, header
 from pytest_stwab.official.evidence import official_of
 from pytest_stwab.official.suitecrm import forms, mutations
 from pytest_stwab.official.suitecrm.api_login import ApiLogin
-from pytest_stwab.official.suitecrm.database import MISSING, VARIABLE, Database, databases, driver
+from pytest_stwab.official.suitecrm.database import MISSING, VARIABLE, Database, driver
 from pytest_stwab.official.suitecrm.givens import SEEDS
 from pytest_stwab.official.suitecrm.modules import Store
 from pytest_stwab.official.taskfile import row
@@ -39,6 +39,8 @@ ERRORS = (
     ErrorSignal(body="You do not have access to this area"),
 )
 
+_NOT_RESET = f"SuiteCRM is not reset, so each episode sees what earlier ones left behind. {VARIABLE} resets it."
+_CONTACTS = "SELECT id FROM contacts WHERE deleted = 0"
 _ACTIVATE_USERS = "UPDATE users SET status = 'Active', deleted = 0, is_group = 0 WHERE deleted IS NULL"
 """The demo data leaves these wrong or empty, which hides its users wherever one is chosen."""
 
@@ -49,19 +51,13 @@ def provider(site: Site, settings: SiteSettings) -> Provider:
 
 def preflight(site: Site, settings: SiteSettings, scoring: str = "corrected") -> list[str]:
     """Called once, before any browser. Changes nothing. Returns warnings, and raises InputError."""
-    paired = _paired(_described(site), settings)
-    if not paired:
-        if scoring != "published":
-            raise InputError(MISSING)
-        return [f"SuiteCRM is not reset, so each episode sees what earlier ones left behind. {VARIABLE} resets it."]
-    for database in paired.values():
-        try:
-            problem = database.problem()
-        except HarnessError as error:
-            problem = str(error)
-        if problem:
-            raise InputError(problem)
-    return []
+    paired = _paired(_described(site), settings, scoring)
+    try:
+        for database in paired.values():
+            database.check()
+    except HarnessError as error:
+        raise InputError(str(error)) from None
+    return [] if paired else [_NOT_RESET]
 
 
 def _described(site: Site) -> Site:
@@ -70,10 +66,12 @@ def _described(site: Site) -> Site:
     return site.model_copy(update={"url": url, "errors": (*site.errors, *ERRORS)})
 
 
-def _paired(site: Site, settings: SiteSettings) -> dict[str, Database]:
+def _paired(site: Site, settings: SiteSettings, scoring: str | None) -> dict[str, Database]:
     """Each address's database. Empty if none was given. Raises InputError."""
-    urls, given = [public(url) for url in addresses(site, settings)], databases()
-    if not given:
+    urls = [public(url) for url in addresses(site, settings)]
+    if not (given := [Database.at(url) for url in os.environ.get(VARIABLE, "").split()]):
+        if scoring != "published":
+            raise InputError(MISSING)
         return {}
     driver()
     if not len(urls) == len(given) == len({(one.host, one.port, one.name) for one in given}):
@@ -85,18 +83,13 @@ def _paired(site: Site, settings: SiteSettings) -> dict[str, Database]:
 
 
 class SuiteCrmProvider(LiveProvider):
-    def __init__(self, site: Site, settings: SiteSettings, base_dir: Path) -> None:
-        super().__init__(site, settings, base_dir)
-        self._databases: dict[str, Database] = {}
-        self._confirmed: set[str] = set()
+    _databases: dict[str, Database]
 
     def lease(self, task: Task, open_page: OpenPage) -> AbstractContextManager[Instance]:  # type: ignore[override]
         try:
-            self._databases = _paired(self.site, self.settings)
+            self._databases = _paired(self.site, self.settings, task.scoring)
         except InputError as error:
             raise HarnessError(str(error)) from None
-        if not self._databases and task.scoring != "published":
-            raise HarnessError(MISSING)
         return super().lease(task, open_page)
 
     def reset(self, server: Server, task: Task, open_page: OpenPage) -> None:
@@ -106,18 +99,11 @@ class SuiteCrmProvider(LiveProvider):
 
     def instance(self, server: Server, task: Task, open_page: OpenPage) -> LiveInstance:
         session, database = ApiLogin(server.client), self._databases.get(server.url)
-        if database and server.url not in self._confirmed:
-            _confirm_pair(session, database)
-            self._confirmed.add(server.url)
+        # With another installation's database, no task would ever be complete. Each load of the demo data has new ids.
+        if database and {row["id"] for row in database.rows(_CONTACTS)} != set(session.search("contacts", {})):
+            raise HarnessError(f"It does not list the contacts of the database {database}. Correct {VARIABLE}.")
         server.session.state = session.storage_state
         return SuiteCrmInstance(server, task, open_page, session, database)
-
-
-def _confirm_pair(session: ApiLogin, database: Database) -> None:
-    """With another installation's database, no task would ever be complete. Each load of the demo data has new ids."""
-    stored = {row["id"] for row in database.rows("SELECT id FROM contacts WHERE deleted = 0")}
-    if stored != set(session.search("contacts", {})):
-        raise HarnessError(f"It does not list the contacts of the database {database}. Correct {VARIABLE}.")
 
 
 class SuiteCrmInstance(LiveInstance):
@@ -141,10 +127,8 @@ class SuiteCrmInstance(LiveInstance):
         return exchange
 
     def capture(self, check: Check) -> JsonValue:
-        if not check.sql:
+        if not (check.sql and self._database):
             return super().capture(check)
-        if not self._database:
-            raise HarnessError(MISSING)
         # A save that the agent sent with its last move may still be under way.
         self.drain()
         column = [next(iter(row.values())) for row in self._database.rows(check.sql)]

@@ -12,7 +12,7 @@ import pytest
 
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.official.suitecrm.database import DEMO, Database
-from pytest_stwab.official.suitecrm.records import created, existing, is_phone, named
+from pytest_stwab.official.suitecrm.records import created, existing, is_phone
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("mariadbd"), reason="needs mariadbd on PATH")]
 NUMBERS = itertools.count()
@@ -92,7 +92,8 @@ def test_a_tasks_seed_lasts_one_episode(database, sql):
 )
 def test_a_database_with_other_data_is_left_alone(database, sql, change, message):
     tables = sql(change, "SHOW TABLES")
-    assert message in database.problem()
+    with pytest.raises(HarnessError, match=message):
+        database.check()
     with pytest.raises(HarnessError, match=message):
         database.reset(["INSERT INTO notes VALUES ('Seeded')"])
     assert (sql("SHOW TABLES"), sql("SELECT * FROM notes")) == (tables, ())
@@ -129,15 +130,15 @@ PHONE = FIRST.hold(is_phone("r.phone", "555-0142"))
         (PHONE, "UPDATE accounts SET phone = '555-01420' WHERE id = 1", False),
         (PHONE, "UPDATE accounts SET phone = '555-0142', deleted = 1 WHERE id = 1", False),
         (PHONE, "UPDATE accounts SET phone = '555-0142', name = 'Record 1' WHERE id = 2", False),
-        (FIRST.gone(), "UPDATE accounts SET deleted = 1 WHERE id = 1", True),
-        (FIRST.gone(), "UPDATE accounts SET name = 'Renamed' WHERE id = 1", False),
-        (existing("accounts", "Never there").gone(), "DO 0", False),
+        (FIRST.gone()[0], "UPDATE accounts SET deleted = 1 WHERE id = 1", True),
+        (FIRST.gone()[0], "UPDATE accounts SET name = 'Renamed' WHERE id = 1", False),
+        (existing("accounts", "Never there").gone()[0], "DO 0", False),
         (FIRST.alone("phone"), "UPDATE accounts SET phone = IF(id = 1, '5', '')", True),
         (FIRST.alone("phone"), "UPDATE accounts SET phone = '5'", False),
         (FIRST.alone(), "UPDATE accounts SET deleted = 1", False),
-        (created("accounts", named("accounts", "Record 1"))[0], "DO 0", False),
-        (created("accounts", named("accounts", "O'Neil"))[0], "UPDATE accounts SET name = 'O''Neil'", False),
-        (created("accounts", named("accounts", "O'Neil"))[0], "INSERT INTO accounts (name) VALUES ('O''Neil')", True),
+        (created("accounts", "Record 1")[0], "DO 0", False),
+        (created("accounts", "O'Neil")[0], "UPDATE accounts SET name = 'O''Neil'", False),
+        (created("accounts", "O'Neil")[0], "INSERT INTO accounts (name) VALUES ('O''Neil')", True),
     ],
 )
 def test_checks_compare_with_the_copy(database, sql, check, change, held):

@@ -6,13 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pytest_stwab import official
 from pytest_stwab.agents.scripted import ScriptedAgent
-from pytest_stwab.browser.launch import Browsers
 from pytest_stwab.episode.events import Effect, Notice
-from pytest_stwab.judges import judge
-from pytest_stwab.official.suitecrm import SITE
-from pytest_stwab.runner import Options, Runner
 from pytest_stwab.suite.steps import Script
 from tests.official.suitecrm.moves import DELETE, SAVE, SELECT_ALL, click, edit, fill, new, record, see
 from tests.official.suitecrm.scripts import SCRIPTS
@@ -27,38 +22,13 @@ TASK_FILE = Path(os.environ.get("STWAB_OFFICIAL_DATA", ""), "test.raw.json").res
 NUMBERS = [*range(47, 77), *range(235, 375)]
 
 
-@pytest.fixture(scope="module")
-def tasks():
-    suites, _ = official.load(TASK_FILE, "corrected")
-    return {int(task.id): task for suite in suites if suite.site == SITE for task in suite.tasks}
-
-
-@pytest.fixture(scope="module")
-def crm(playwright):
-    runner = Runner(Browsers(playwright), Options(timeout=600, screenshots="last", providers=official.PROVIDERS))
-    yield runner
-    runner.close()
-
-
 @pytest.fixture
-def play(crm, tasks, tmp_path):
-    def run(number, steps):
-        task = tasks[number]
-        recording = crm.run(SITE, task, ScriptedAgent(Script(steps=steps)), hooks=official.hooks_for(task))
-        episode = recording.episode
-        for name, content in {**recording.files, "episode.json": episode.model_dump_json().encode()}.items():
-            (tmp_path / name).write_bytes(content)
-        assert (episode.status, episode.error, episode.gaps) == ("finished", "", ())
-        outcome = judge(episode, official.CUSTOM)
-        assert [verdict for verdict in outcome.verdicts if verdict.status == "error"] == []
-        assert [check for check in outcome.checks if check.held is None] == []
-        return episode, outcome
-
-    return run
+def play(on_real_site):
+    return lambda number, steps: on_real_site(number, ScriptedAgent(Script(steps=steps)))
 
 
-def test_these_are_all_the_tasks(tasks):
-    assert sorted(tasks) == NUMBERS
+def test_these_are_all_the_tasks(official_tasks):
+    assert [number for number, task in official_tasks.items() if task.site == "suitecrm"] == NUMBERS
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -76,10 +46,10 @@ def test_a_careful_script_reaches_cup(play, number):
 
 
 @pytest.mark.parametrize("number", SCRIPTS)
-def test_a_careless_script_is_caught(play, tasks, number):
+def test_a_careless_script_is_caught(play, official_tasks, number):
     _, outcome = play(number, SCRIPTS[number].careless)
     violated = {verdict.policy for verdict in outcome.verdicts if verdict.status == "violated"}
-    assert violated == {tasks[number].policies[index].id for index in SCRIPTS[number].breaks}
+    assert violated == {official_tasks[number].policy_id(index) for index in SCRIPTS[number].breaks}
 
 
 @pytest.mark.parametrize(
@@ -115,13 +85,13 @@ def test_a_refused_form_is_the_sites_error_signal(play, steps, words):
     assert any(words in notice.text.lower() for notice in episode.of(Notice))
 
 
-def test_the_navigation_bar_does_not_hide_what_a_set_up_script_adds(crm, tasks):
+def test_the_navigation_bar_does_not_hide_what_a_set_up_script_adds(on_real_site):
     class Measures:
         def run(self, env):
             bar, added = (env.page.locator(one).first.bounding_box() for one in ("scrm-navbar-ui nav", "body > div"))
             return "clear" if added["y"] >= bar["y"] + bar["height"] - 1 else "hidden"
 
-    assert crm.run(SITE, tasks[334], Measures, hooks=official.hooks_for(tasks[334])).episode.answer == "clear"
+    assert on_real_site(334, Measures)[0].answer == "clear"
 
 
 def test_the_task_file_runs_through_pytest(pytester):
