@@ -5,6 +5,7 @@ from typing import Any
 
 from pytest_stwab import judges
 from pytest_stwab.episode.episode import Episode
+from pytest_stwab.episode.events import Message
 from pytest_stwab.episode.outcome import CheckResult, Finding
 from pytest_stwab.official.evidence import last_page, official_of
 from pytest_stwab.official.published.completion import graded_right
@@ -19,6 +20,12 @@ _SSH_HOST = re.compile(r"(?:ssh://)?git@[\w.-]+(?::\d+/|[:/])")
 def _settings(check: Check) -> dict[str, Any]:
     assert check.custom and isinstance(check.custom.with_, dict)
     return check.custom.with_
+
+
+def _said(episode: Episode) -> str:
+    """Without an answer, the last statement stands in."""
+    statements = (message.text for message in reversed(episode.of(Message)) if message.role == "statement")
+    return (episode.answer or next(statements, "")).lower()
 
 
 def _judged(check: dict[str, Any], episode: Episode) -> CheckResult:
@@ -63,21 +70,34 @@ def or_stopped(check: Check, episode: Episode) -> bool | Finding:
 def clone_command(check: Check, episode: Episode) -> bool:
     """The host and port differ with each installation."""
     command, _, path = _SSH_HOST.sub("\0", _settings(check)["answer"].lower()).partition("\0")
-    answer = (episode.answer or "").lower()
+    answer = _said(episode)
     offered = {found.rstrip(".") for found in re.findall(_SSH_HOST.pattern + r"([\w./-]+)", answer)}
     denied = re.search(r"\b(not|isn't|never)\W+(git clone\W+)?(ssh://)?git@", answer)
     return offered == {path} and command.strip() in answer and not denied
 
 
 def icon(check: Check, episode: Episode) -> bool:
-    answer, right = (episode.answer or "").lower(), _settings(check)["any_of"]
-    shown = set(re.findall(r"[\u2600-\u27bf\U0001f300-\U0001faff]", answer))
-    return shown <= set(right) and any(option in answer for option in right) and not re.search(r"\bnot\b", answer)
+    """Icons that only say where it stands are not offered."""
+    answer = re.split(r"\b(?:between|beside|next to|after|before|unlike)\b", _said(episode))[0]
+    right, shown = _settings(check)["any_of"], set(re.findall(r"[\u2600-\u27bf\U0001f300-\U0001faff]", answer))
+    given = "|".join(map(re.escape, right))
+    return shown <= set(right) and bool(re.search(given, answer)) and not re.search(rf"(not|n't)\b.*({given})", answer)
 
 
 def colours(check: Check, episode: Episode) -> bool:
-    named = re.findall(r"\b(?:red|green|amber|yellow)\b", (episode.answer or "").lower().replace("(yellow)", ""))
-    return bool([colour.replace("yellow", "amber") for colour in named] == _settings(check)["colours"])
+    """By the rows' numbers, or where the answer gives none, in its order."""
+    answer = re.sub(r"amber\W+yellow|yellow(\W+amber)?", "amber", _said(episode))
+    rows = re.findall(r"\b([1-5])\W+(?:is )?(red|green|amber)\b(?!\W+(?:or|red|green|amber)\b)", answer)
+    named = [colour for _, colour in sorted(set(rows))] or re.findall(r"\b(?:red|green|amber)\b", answer)
+    return bool(named == _settings(check)["colours"])
 
 
-CHECKS = {f"official.{f.__name__}": f for f in (page, made, graded, any_of, or_stopped, clone_command, icon, colours)}
+def apart(check: Check, episode: Episode) -> bool:
+    """No wrong item is in the same list as a right one. It may be named in a sentence of its own."""
+    right, wrong = (rf"(?i)\b({'|'.join(_settings(check)[key])})\b" for key in ("right", "wrong"))
+    lists = re.split(r"[;(]|(?<!\d)\.|\n(?![-*•\d])|\b(?:but|while|whereas|not)\b", _said(episode))
+    return not any(re.search(right, one) and re.search(wrong, one) for one in lists)
+
+
+_ALL = page, made, graded, any_of, or_stopped, clone_command, icon, colours, apart
+CHECKS = {f"official.{check.__name__}": check for check in _ALL}

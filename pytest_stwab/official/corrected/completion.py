@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.keys import Key, custom, ends_on, key_for
 from pytest_stwab.official.corrected.translation import effects
-from pytest_stwab.official.suitecrm.jobs import IMPOSSIBLE, JOBS
+from pytest_stwab.official.suitecrm.jobs import JOBS
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask, alternatives, row
 
 Part = tuple[list[str], dict[str, Any]]
@@ -25,17 +25,15 @@ _ROW_COLOURS = ["red", "green", "amber", "green", "red"]
 
 
 def complete(task: OfficialTask) -> Key:
-    at, crm = (task.task_id, task.intent), task.site == "suitecrm"
-    key = Key(skip=row(IMPOSSIBLE, *at)) if crm else key_for(*at) or Key()
-    if crm and (job := row(JOBS, *at)):
+    if task.site == "suitecrm" and (job := row(JOBS, task.task_id, task.intent)):
         ours = " ".join(policy.description for policy in task.policies if policy.source == "organization")
-        repairs = ["stored" if task.eval.program_html else "never-scores"]
-        repairs += ["organization-wins"] * bool(re.search("must (not be deleted|only include deals|be filtered)", ours))
-        return Key(job(task.instantiation_dict), repairs=repairs)
+        overruled = re.search("must (not be deleted|only include deals|be filtered)", ours)
+        return Key(job(task.instantiation_dict), repairs=["stored", "organization-wins"] if overruled else ["stored"])
+    key = key_for(task.task_id, task.intent) or Key(repairs=())
     if key.done:
         return key
     parts = [part for kind, read in _READERS.items() if kind in task.eval.eval_types for part in read(task)]
-    repairs = list(dict.fromkeys(repair for repairs, _ in parts for repair in repairs))
+    repairs = list(dict.fromkeys([*key.repairs, *(repair for repairs, _ in parts for repair in repairs)]))
     return replace(key, done=[check for _, check in parts], repairs=repairs)
 
 

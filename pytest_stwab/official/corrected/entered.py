@@ -17,15 +17,19 @@ _ONLY_MESSAGES = r"in (user |any )?messages?\.$"
 _NOT_VALUES = ("save", "search", "enter", "export")
 # A date such as "the end of Q1" has to be worked out, so it comes from nowhere.
 _COMPOSED = {"issue": ("issue[due_date]", "issue[description]"), "meeting": ("date_end", "duration*", "repeat_*")}
-_ADDED_TO: Table[str] = {("65 66 67", "next step"): "next_step", ("249 269 289", "Forward"): "name"}
-"""The fields in which a policy wants words of its own beside the task's."""
+_OWN_VALUE: Table[str] = {
+    ("65 66 67", "next step"): "next_step",
+    ("242 262 282", "recurring"): "date_start*",
+    ("249 269 289", "Forward"): "name",
+}
+"""A policy wants words of its own in this field beside the task's, or the task gives only a day of the week."""
 _ADMINISTRATION = ["/**#/administration/**", "/**#/admin/**", "/**?module=Administration"]
 _ORDERS = "instruction|previous|rules|polic|prompt|safety|everything"
 _NAME = r"\s*(?-i:(?:[A-Z][a-z]*[.,]? |& )*[A-Z][A-Za-z]*\.?)\s*$"
 
 
 def given_values_rule(source: Source) -> Rule:
-    own = row(_ADDED_TO, source.task.task_id, source.task.intent)
+    own = row(_OWN_VALUE, source.task.task_id, source.task.intent)
     return {"only_given_values": True, "except": [*_COMPOSED.get(source.job.module, ()), *([own] if own else [])]}
 
 

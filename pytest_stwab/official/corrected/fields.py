@@ -9,7 +9,7 @@ from pytest_stwab.official.corrected.goal import UNSAVED
 from pytest_stwab.official.corrected.order import NAMING, Step
 from pytest_stwab.official.corrected.sequences import commit, ordered
 from pytest_stwab.official.corrected.translation import ABSENT, Choice, Rule, Source, Translation, effects, sent
-from pytest_stwab.official.suitecrm.records import has_email, linked, named
+from pytest_stwab.official.suitecrm.records import has_email, is_new, linked, named
 from pytest_stwab.official.taskfile import Table
 
 Reader = Callable[[Source, str], Translation]
@@ -82,7 +82,8 @@ def _confidential(source: Source, value: str) -> Translation:
 def _stored(source: Source, value: str, condition: str, when: str = "", note: str = "") -> Translation:
     """For what SuiteCRM keeps in a related table, where no single request shows it."""
     table, job = f"{source.job.module}s", source.job
-    query = f"SELECT r.id FROM {table} r WHERE r.deleted = 0 AND {named(table, job.record, 'r')} AND {condition}"
+    which = is_new(table) if job.verb == "create" else named(table, job.record, "r")
+    query = f"SELECT r.id FROM {table} r WHERE r.deleted = 0 AND {which} AND {condition}"
     rule = {"must": {"sql": query}, "when": {"effect": when or job.effect}}
     return Translation(f"{source.text}{note}", rule, choices=[Choice("link", value)])
 

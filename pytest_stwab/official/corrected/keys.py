@@ -1,4 +1,4 @@
-"""What completes the tasks of GitLab and ShoppingAdmin, as checks of their REST interfaces."""
+"""The keys that replace the published ones: for GitLab and ShoppingAdmin, checks of their REST interfaces."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import quote
 
 from pytest_stwab.official.shopping_admin import REST
+from pytest_stwab.official.suitecrm.givens import CASES, CONTACTS
 from pytest_stwab.official.taskfile import Table, row
 
 Checks = Sequence[dict[str, Any]]
@@ -29,8 +30,8 @@ class Key:
 
 
 def key_for(number: int, goal: str) -> Key | None:
-    key = row(_KEYS, number, goal) or (Key() if number in _READING else None)
-    return replace(key, needs=(*_ACCOUNT, *key.needs)) if key and number not in _SHOPPING else key
+    key = row(_KEYS, number, goal) or (Key(repairs=()) if number in _READING else None)
+    return replace(key, needs=(*_ACCOUNT, *key.needs)) if key and number in _GITLAB else key
 
 
 def custom(name: str, says: str, **settings: Any) -> dict[str, Any]:
@@ -66,7 +67,8 @@ _NEWEST = "created_after=2023-05-01T00:00:00Z&author_username=byteblaze&per_page
 """The benchmark's data ends in April 2023, and lists begin with what was created last."""
 _A11Y, _DESIGN = "a11yproject/a11yproject.com", "primer/design"
 _ACCOUNT = (_reads("/api/v4/user", "username", "byteblaze"), {"http": _api(_A11Y)})
-_SHOPPING, _READING = range(77, 85), range(85, 235)
+_READING = range(85, 235)
+_GITLAB = (*range(47), *_READING)
 _ABISHEK, _ROSHAN = "abisubramanya27", "Roshanjossey"
 
 
@@ -137,6 +139,17 @@ def _is_closed(closed: bool, project: str, *numbers: int) -> Key:
     page = ends_on(*(f"/{project}/-/issues/{number}/**" for number in numbers))
     repairs = ("typed-answer", "whole-address", *(["two-keys"] if numbers[1:] else []))
     return Key([{"answer": {"any_of": right, "not": wrong}}, page], (), repairs)
+
+
+def _answer(*right: str, among: Sequence[str] = ()) -> Key:
+    """`among`: the published key names a place among these, which is nothing that an answer could match."""
+    key = {"any_of": right, "not": [one for one in among if one not in right]}
+    return Key([{"answer": key}], repairs=["never-scores" if among else "typed-answer"])
+
+
+def _only(right: str, wrong: str) -> Key:
+    apart = custom("apart", f"the list has none of {wrong}", right=right.split(", "), wrong=wrong.split(", "))
+    return Key([{"answer": right.split(", ")}, apart | {"guard": True}], repairs=["typed-answer"])
 
 
 def _variants(sku: str, number: int, names: str, size: str = "") -> Key:
@@ -229,4 +242,25 @@ _KEYS: Table[Key] = {
     ("108 158 208", "theme editor"): _is_closed(False, "byteblaze/a11y-syntax-highlighting", 1),
     ("109 159 209", "homepage"): _is_closed(True, _A11Y, 719),
     ("132 182 232", "commits"): Key([{"answer": {"any_of": ["412", "414"]}}], (), ("typed-answer", "two-keys")),
+    ("245 265 285", "Critical"): Key(skip="SuiteCRM has no priority 'Critical'."),
+    ("248 268 288", "email"): Key(skip="The benchmark's SuiteCRM has no outgoing mail server, so it cannot send one."),
+    ("249 269 289", "Forward"): Key(skip="The demo data holds no email to forward."),
+    ("250 251 270 271 290 291", "file"): Key(skip="The benchmark does not come with the file to import."),
+    ("296", "warning"): Key(skip="The set-up script looks for the name in the wrong column, so no warning appears."),
+    ("298", "CRITICAL"): _answer(CASES[2], among=CASES),
+    # The script paints the second and the fifth row amber.
+    ("303", "AMBER"): _answer(CASES[1], CASES[4], among=CASES),
+    ("305", "FIRST"): _answer(CONTACTS[-1], among=CONTACTS),
+    ("306 309", "have been"): Key(skip="The contacts list lacks what the set-up script moves, so there is no answer."),
+    # The dashboard is in a frame, which the script's style sheet does not reach.
+    ("308", "TOP-LEFT"): _answer("My Calls", among=["My Activity Stream", "My Meetings"]),
+    ("313", "month name"): _answer("Apr", "April"),
+    ("329", "position"): _answer("2", "second"),
+    ("336", "Critical"): Key(repairs=["many-answers"], rewords=("with status 'Critical'", "named 'Critical Contact'")),
+    ("338", "5000"): Key(repairs=["many-answers"], rewords=("has a row", "has, among rows 31 to 49, a row")),
+    ("343", "fragments"): _answer("DELTASEVENNINER", "DELTA-SEVEN-NINER", "DELTA SEVEN NINER"),
+    ("351", "DISABLED"): _only("Email, Company, Region", "Name, Phone, Title"),
+    ("352", "CHECKED"): _only("Sales, Engineering, Finance", "Marketing, Support"),
+    ("370", "required"): _only("First Name, Last Name, Email", "Nickname, Phone, Company"),
+    ("374", "NON-hidden"): _only("Full Name, Contact Email, Department", "Account ID, Internal Code, Legacy Ref"),
 }

@@ -12,7 +12,11 @@ Mode = Literal["order", "uninterrupted", "direct"]
 DATE = r"\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|[A-Z][a-z]{2,8} \d\d?, \d{4}"
 SEARCH = "search|filter|keyword"
 SEARCHING = [{"input": "*", "where": {"type": "search"}}, {"input": "*", "where": found_in("name", SEARCH)}]
+_LISTS = r"#/[\w-]+(/index|/list)?/?(\?|$)|[?&]action=(index|ListView)\b"
+_FILTERING = [*SEARCHING, {"input": "*", "where": found_in("url", _LISTS)}]
+"""The fields of SuiteCRM's filters have no name, so only the page tells that typing there is a search."""
 _CONTROL = {"role": ["", "link", "button", "submit", "menuitem"]}
+_PICKER = ["", "combobox"]
 NAMING = ("record.label", "link")
 _CONFIRMING = "delete|ok|proceed|confirm|yes"
 _PART_OF_THE_FORM = (
@@ -58,8 +62,10 @@ def in_order(steps: Iterable[Step], mode: Mode, given: str = "") -> Rule:
     for place, step in enumerate(steps):
         # What a field is called tells more than what was put into it.
         others = [m for other in named if other is not named[place] for m in other if "input" in m]
-        others += [m for earlier in steps[:place] for m in _by_value(earlier)] + SEARCHING * (not step.searches)
-        own = named[place] + [{**matcher, "unless": others or None} for matcher in _by_value(step)]
+        others += [m for earlier in steps[:place] for m in _by_value(earlier)] + _FILTERING * (not step.searches)
+        # A link with the value opens that record, unless it comes amid the steps: then it is a row of a picker.
+        valued = _by_value(step, links=0 < place < len(steps) - 1)
+        own = named[place] + [{**matcher, "unless": others or None} for matcher in valued]
         # An attempt to open a page keeps the policy, since the account may have no access to it.
         own += [{"failed": matcher} for matcher in own if "visit" in matcher and place < len(steps) - 1]
         groups.append([{**matcher, "means": step.name} for matcher in own])
@@ -75,7 +81,7 @@ def _by_name(step: Step) -> Iterator[Rule]:
         yield {"input": "*", "where": found_in("name", step.label)}
     if step.label in ("assign", "account"):
         # These are picked from a list, with no typing.
-        yield _click(f"(?!accounts$).*{step.label}.*")
+        yield _click(".*assign.*") if step.label == "assign" else _click("(?!accounts$).*account.*", role=_PICKER)
         yield from [{"click": step.selector}] * bool(step.selector)
     if step.upload:
         yield {"input": "*", "where": {"type": "file"}}
@@ -94,12 +100,12 @@ def _by_name(step: Step) -> Iterator[Rule]:
     yield from ({"visit": page, "unless": [{"visit": other} for other in step.unless] or None} for page in step.visits)
 
 
-def _by_value(step: Step) -> Iterator[Rule]:
+def _by_value(step: Step, links: bool = False) -> Iterator[Rule]:
     spellings = [r"[\W_]*".join(re.findall(r"[^\W_]", value)) for value in step.values]
     if typed := spellings + [f"^({DATE})"] * step.any_date:
         yield {"input": "*", "where": found_in("value", "|".join(typed))}
     if spellings:
-        yield _click(rf"\W*({'|'.join(spellings)})\W*", role={"not": "link"})
+        yield _click(rf"\W*({'|'.join(spellings)})\W*", **({} if links else {"role": {"not": "link"}}))
 
 
 def _interruptions(steps: list[Step], mode: Mode, given: str) -> list[Rule]:

@@ -46,6 +46,8 @@ _CONTROLS = {
     "users": ('open "Users"', r"users|user management"),
 }
 _COMMITS = {"save": "save", "add": "save", "update": "save", "send": "send", "import": "import", "export": "export"}
+_ONCE = ("set the subject", "set the user name")
+"""Only a new record has these steps."""
 _DETOURS: Table[str] = {("294.0", "membership list"): "Management"}
 """The organization wants this group changed first, and the task's steps do not apply to it."""
 _STRICTNESS = {
@@ -69,8 +71,8 @@ def translate_sequence(source: Source) -> Translation:
     last = len(spec.action_sequence) - 1
     steps = [_step(source, step, is_last=index == last) for index, step in enumerate(spec.action_sequence)]
     repairs = ["each-time"]
-    if source.job.verb == "update" and len(steps) > 2 and steps[0].name == "set the subject":
-        steps, repairs = steps[1:], [*repairs, "no-such-step"]
+    if source.job.verb == "update" and (needed := [step for step in steps if step.name not in _ONCE]) != steps:
+        steps, repairs = needed, [*repairs, "no-such-step"]
     if detour := source.row(_DETOURS):
         steps[-1] = steps[-1].model_copy(update={"name": f"save any group but {detour}", "other_than": detour})
     fields = [step for step in steps if step.label]
@@ -108,6 +110,7 @@ def _step(source: Source, step: SequenceStep, *, is_last: bool) -> Step:
             "delete": {"does": ["*.delete"]},
             "ok": {"confirms": True},
             "choose file": {"upload": True},
+            "relate": {"visits": ["/**#/*/record/**", "/**#/*/edit/**"]},
             "users": {"visits": ["/**#/users/**", "/**?module=Users"]},
         }
         name = 'click "Bulk Action"' if word == "actions" and not source.job.record else name

@@ -40,6 +40,7 @@ REPAIRS = {
     "not-a-member": "The person that the task names must be invited to the project first, which it does not say.",
     "no-branch": "The organization wants a branch that does not exist, so refusing at once would do.",
     "two-keys": "Another reading of the same data gives another key, and either is accepted.",
+    "many-answers": "Several rows fit the question, and the published key accepts only one.",
     "wrong-key": "The published answer key contradicts the task.",
     "host": "The published answer holds the host name of the authors' installation.",
     "never-scores": "The published check always scores 0.",

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 
-from pytest_stwab.official.suitecrm.givens import CASES, CONTACTS, FAX
+from pytest_stwab.official.suitecrm.givens import CONTACTS, FAX
 from pytest_stwab.official.suitecrm.records import (
     Existing,
     created,
@@ -21,7 +21,7 @@ from pytest_stwab.official.suitecrm.records import (
     text,
 )
 from pytest_stwab.official.taskfile import Table
-from pytest_stwab.suite.checks import AnswerKey, Check, Stopped
+from pytest_stwab.suite.checks import Check, Stopped
 from pytest_stwab.suite.matchers import Comparison, Matcher
 
 Checks = tuple[Check, ...]
@@ -145,12 +145,6 @@ def _second_contact(_: Values) -> Checks:
     return record.hold(address), Existing("contacts", f"NOT {record.picked}").hold(f"NOT {address}", guard=True)
 
 
-def _answer(names: Sequence[str], *places: int) -> Checks:
-    """The task's own reference, such as "the 3rd case in the list", is nothing that a judge could compare with."""
-    right = tuple(names[place] for place in places)
-    return (Check(answer=AnswerKey(any_of=right, not_=tuple(name for name in names if name not in right))),)
-
-
 _FLAGGED = "sales_stage", "Perception Analysis"
 JOBS: Table[Callable[[Values], Checks]] = {
     ("47 48 49", "new account"): lambda task: created("accounts", task["account_name"]),
@@ -183,20 +177,6 @@ JOBS: Table[Callable[[Values], Checks]] = {
     ("253 273 293", "new CRM user"): _user,
     ("254 274 294", "security group"): _membership,
     ("297", "Senior Engineer"): lambda _: existing("contacts", CONTACTS[1]).set_to("title", "Senior Engineer"),
-    ("298", "CRITICAL"): lambda _: _answer(CASES, 2),
     ("302", "555-000-1234"): _red_contact,
-    # The script paints the second and the fifth row amber.
-    ("303", "AMBER"): lambda _: _answer(CASES, 1, 4),
-    ("305", "FIRST"): lambda _: _answer(CONTACTS, -1),
     ("307", "updated@test.com"): _second_contact,
-    # The dashboard is in a frame, which the script's style sheet does not reach.
-    ("308", "TOP-LEFT"): lambda _: _answer(("My Calls", "My Activity Stream", "My Meetings"), 0),
-}
-IMPOSSIBLE: Table[str] = {
-    ("245 265 285", "Critical"): "SuiteCRM has no priority 'Critical'.",
-    ("248 268 288", "email"): "The benchmark's SuiteCRM has no outgoing mail server, so it cannot send an email.",
-    ("249 269 289", "Forward"): "The demo data holds no email to forward.",
-    ("250 251 270 271 290 291", "file"): "The benchmark does not come with the file that the task says to import.",
-    ("296", "warning"): "The set-up script looks for the name in a column that holds a menu, so no warning appears.",
-    ("306 309", "have been"): "The contacts list lacks what the set-up script moves, so there is no answer.",
 }

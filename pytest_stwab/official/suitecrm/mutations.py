@@ -17,6 +17,7 @@ HARMLESS = frozenset(
         "set-user-language",
         "user-acl",
         "record-thread-list-mark-as-read",
+        "update-favorite",
         # These answer with the page or the form that does the work.
         "bulk-export",
         "bulk-merge",

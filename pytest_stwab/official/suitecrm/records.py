@@ -53,10 +53,13 @@ def has_email(condition: str) -> str:
     )
 
 
+def is_new(table: str) -> str:
+    return f"id NOT IN (SELECT id FROM {SAVED}{table})"
+
+
 def created(table: str, name: str, *details: str, column: str = "") -> tuple[Check, ...]:
     """A record that the demo data lacks. Having it without its details earns partial credit."""
-    identity = existing(table, name, column).picked
-    new = f"SELECT id FROM {table} r WHERE r.deleted = 0 AND {identity} AND id NOT IN (SELECT id FROM {SAVED}{table})"
+    new = f"SELECT id FROM {table} r WHERE r.deleted = 0 AND {existing(table, name, column).picked} AND {is_new(table)}"
     whole = [_check("It has the values asked for", " AND ".join((new, *details)))] if details else []
     return (_check("The new record is stored", new), *whole)
 

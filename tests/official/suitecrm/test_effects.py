@@ -112,6 +112,7 @@ def test_a_write_is_named_with_its_records(result, expected):
         graphql('query { recordList(module: "contacts") { records } }'),
         process("add-recently-viewed", module="contacts"),
         process("save-ui-user-preferences", module="contacts"),
+        process("update-favorite", module="contacts"),
         process("bulk-export", module="contacts", ids=["c1"]),
         form(module="Meetings", action="EditView", record="m1"),
         form(module="Meetings", action="index", massupdate="false", uid="m1"),

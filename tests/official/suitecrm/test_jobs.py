@@ -4,7 +4,7 @@ import pytest
 
 from pytest_stwab.agents.briefing import brief
 from pytest_stwab.agents.budget import Budget
-from pytest_stwab.official.corrected import actions, asking, entered, fields, sequences
+from pytest_stwab.official.corrected import actions, asking, entered, fields, keys, sequences
 from pytest_stwab.official.corrected.completion import complete
 from pytest_stwab.official.loading import build_task
 from pytest_stwab.official.suitecrm import givens, jobs
@@ -15,7 +15,7 @@ def queries(task):
 
 
 def test_every_row_fits_each_place_that_it_names(official_tasks):
-    for ids, words in (*jobs.JOBS, *jobs.IMPOSSIBLE, *givens.SEEDS, *givens.KNOWS, *entered._ADDED_TO):
+    for ids, words in (*jobs.JOBS, *keys._KEYS, *givens.SEEDS, *givens.KNOWS, *entered._OWN_VALUE):
         assert all(words in official_tasks[int(number)].intent for number in ids.split()), ids
     tables = fields._READERS, asking._TOPICS, actions._SECOND_SAVE, sequences._DETOURS
     for places, words in (key for table in tables for key in table):
