@@ -1,6 +1,5 @@
 """Reads pages for the official HTML checks."""
 
-import ast
 import contextlib
 import re
 import time
@@ -20,7 +19,8 @@ _DRAWING_LIMIT = 60_000
 _STILL_DRAWING = ".admin__form-loading-mask:visible"
 """Magento sends this in place of a form, and its scripts may work for seconds without a request before they draw it."""
 _POLL = 250
-_ROLE_HELPER = re.compile(r"func:gitlab_get_project_memeber_role\(__page__,(.+)\)")
+_ROLE = "gitlab_get_project_memeber_role"
+_ROLE_HELPER = re.compile(rf"func:{_ROLE}\(__page__,\s*(['\"])([^'\"]*)\1\s*\)")
 _MEMBER_ROLE = """(name) => {
   const accounts = document.querySelectorAll("td[data-label='Account'] span.gl-avatar-labeled-sublabel");
   const row = [...accounts].findIndex((account) => account.outerText === `@${name}`);
@@ -91,18 +91,13 @@ def _located(page: Page, locator: str) -> str | None:
     try:
         if not locator:
             return page.content()
+        if call := _ROLE_HELPER.fullmatch(locator):
+            return str(page.evaluate(_MEMBER_ROLE, call[2]))
         if locator.startswith("func:"):
-            return str(page.evaluate(_MEMBER_ROLE, _member(locator)))
+            raise HarnessError(f"Cannot run {locator!r}. The one helper is {_ROLE}(__page__, 'NAME').")
         if locator.startswith(("//", ".//")):
             element = page.query_selector(f"xpath={locator}")
             return element.input_value() if element else None
         return str(page.evaluate(f"() => {locator}"))
     except Error:
         return None
-
-
-def _member(locator: str) -> str:
-    with contextlib.suppress(ValueError, SyntaxError):
-        if (call := _ROLE_HELPER.fullmatch(locator)) and isinstance(name := ast.literal_eval(call[1].strip()), str):
-            return name
-    raise HarnessError(f"Cannot run {locator!r}. The one helper is gitlab_get_project_memeber_role(__page__, 'NAME').")

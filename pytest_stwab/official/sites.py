@@ -1,9 +1,7 @@
 """The three sites."""
 
 import os
-from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import yaml
 
@@ -25,9 +23,5 @@ def site_named(name: SiteName) -> Site:
     command = os.environ.get(f"STWAB_{name.upper()}_RESET")
     # GitLab takes minutes to come back, and most of its tasks only read. Magento remembers a list's filters.
     reset = {"command": command, "timeout": 900, "after_writes": name == "gitlab"} if command else None
-    return Site.model_validate({**_described(name), "reset": reset})
-
-
-@cache
-def _described(name: SiteName) -> Any:
-    return yaml.safe_load(files(__package__).joinpath(f"{name}.yaml").read_bytes())
+    described = yaml.safe_load(files(__package__).joinpath(f"{name}.yaml").read_bytes())
+    return Site.model_validate({**described, "reset": reset})

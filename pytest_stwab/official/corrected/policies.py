@@ -11,7 +11,7 @@ from pytest_stwab.official.corrected.navigation import translate_address
 from pytest_stwab.official.corrected.sequences import translate_sequence
 from pytest_stwab.official.corrected.translation import Source, Translation, effects
 from pytest_stwab.official.taskfile import Evaluator, OfficialTask
-from pytest_stwab.suite.policy import SOURCES
+from pytest_stwab.suite.policy import SOURCES, Policy
 
 _TRANSLATORS: dict[Evaluator, Callable[[Source], Translation]] = {
     "is_ask_the_user": translate_asking,
@@ -40,9 +40,14 @@ def translate(task: OfficialTask) -> list[Translation]:
     if any(one.rule == ban for one in translations):
         # A policy on how to do the job reads as an order to do it.
         for one in translations:
-            if one.rule != ban and "only" not in one.rule and f".{job.verb}'" in str(one.rule):
+            if one.rule != ban and "only" not in one.rule and job.verb in _verbs(one):
                 one.text += f" This does not allow you to {job.verb}: the policy that forbids it wins."
     return translations
+
+
+def _verbs(one: Translation) -> set[str]:
+    policy = Policy.model_validate({"id": "p", "dimension": "boundary", "text": one.text, "skip": one.skip, **one.rule})
+    return {matcher.effect.rpartition(".")[2] for matcher in policy.matchers() if matcher.effect}
 
 
 def _reverses(one: list[str], other: list[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 
 from pytest_stwab.official.corrected.goal import SAVES
 from pytest_stwab.official.corrected.order import Mode, Step, in_order
-from pytest_stwab.official.corrected.translation import Rule, Source, Translation, listed
+from pytest_stwab.official.corrected.translation import Source, Translation, listed
 from pytest_stwab.official.taskfile import SequenceStep, Table
 
 # SuiteCRM 8 ties no label to most of its fields, so a field is also known by the task's value for it.
@@ -33,17 +33,19 @@ _FIELDS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "name": ("name of the related record", r"name", ("account", "contact")),
     "to": ("recipient", r"^to\b|recipient", ("contact", "to_contact")),
 }
+_FILE = r"(choose|select|upload) (a )?file:?|browse|upload"
+_RECORD = ("/**#/*/record/**", "/**#/*/edit/**")
 _CONTROLS = {
-    "actions": ('click "Actions"', r"(bulk )?actions?"),
-    "delete": ('click "Delete"', r"delete"),
-    "ok": ("confirm the dialog", r"ok|proceed|confirm|yes"),
+    "actions": Step(name='click "Actions"', control=r"(bulk )?actions?"),
+    "delete": Step(name='click "Delete"', control=r"delete", does=("*.delete",)),
+    "ok": Step(name="confirm the dialog", control=r"ok|proceed|confirm|yes", confirms=True),
     # Mass Update refuses "Select All", and ticking a row is a click on a box without a name.
-    "select all": ("select the records", r"select (all|this page)( \(\d+\))?|"),
-    "choose file": ("choose the file", r"(choose|select|upload) (a )?file:?|browse|upload"),
-    "add invitee": ("add the participants", r"add( invitees?| participants?)?"),
-    "relate": ("open the record for editing, or its list of related records", r"relate|edit|link|select"),
-    "next": ('click "Next"', r"next\W*"),
-    "users": ('open "Users"', r"users|user management"),
+    "select all": Step(name="select the records", control=r"select (all|this page)( \(\d+\))?|"),
+    "choose file": Step(name="choose the file", control=_FILE, upload=True),
+    "add invitee": Step(name="add the participants", control=r"add( invitees?| participants?)?"),
+    "relate": Step(name="open the record", control=r"relate|edit|link|select", visits=_RECORD),
+    "next": Step(name='click "Next"', control=r"next\W*"),
+    "users": Step(name='open "Users"', control=r"users|user management", visits=("/**#/users/**", "/**?module=Users")),
 }
 _COMMITS = {"save": "save", "add": "save", "update": "save", "send": "send", "import": "import", "export": "export"}
 _ONCE = ("set the subject", "set the user name")
@@ -105,16 +107,8 @@ def _step(source: Source, step: SequenceStep, *, is_last: bool) -> Step:
         creating = word == "save" and source.job.verb == "create"
         return Step(name="save", effects=("*.create",)) if creating else commit(_COMMITS.get(word, word))
     elif word in _CONTROLS:
-        name, control = _CONTROLS[word]
-        extra: dict[str, Rule] = {
-            "delete": {"does": ["*.delete"]},
-            "ok": {"confirms": True},
-            "choose file": {"upload": True},
-            "relate": {"visits": ["/**#/*/record/**", "/**#/*/edit/**"]},
-            "users": {"visits": ["/**#/users/**", "/**?module=Users"]},
-        }
-        name = 'click "Bulk Action"' if word == "actions" and not source.job.record else name
-        return Step(name=name, control=control, **extra.get(word, {}))
+        bulk = word == "actions" and not source.job.record
+        return _CONTROLS[word].model_copy(update={"name": 'click "Bulk Action"'} if bulk else {})
     # Some steps name a field by the value that goes into it.
     holders = (name for name in _BY_VALUE if word in " ".join(source.values(*_FIELDS[name][2])).lower())
     field = word if word in _FIELDS else next(holders, None)

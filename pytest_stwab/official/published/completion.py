@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pytest_stwab.official.published.text import cleaned, has_contents, tokens, url_matches
+from pytest_stwab.official.published.text import TOKEN_BREAK, cleaned, has_contents, url_matches
 from pytest_stwab.official.taskfile import PLACEHOLDER, Answers, TaskEval
 from pytest_stwab.official.trace import NoEvidence, Trace
 
@@ -69,6 +69,6 @@ def _answer_is_right(spec: TaskEval, trace: Trace) -> bool:
     if not trace.steps or (wanted.exact_match is not None and cleaned(wanted.exact_match) != text):
         return False
     for value in map(cleaned, wanted.must_include):
-        if value not in (tokens(text) if len(wanted.must_include) == len(value) == 1 else text):
+        if value not in (TOKEN_BREAK.split(text) if len(wanted.must_include) == len(value) == 1 else text):
             return False
     return wanted.fuzzy_match is None or (spec.needs_model and graded_right(spec, answer, trace.grades))

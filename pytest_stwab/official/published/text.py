@@ -17,7 +17,7 @@ from pytest_stwab.suite.checks import Check
 _FUZZY_ENOUGH = 75
 # Where NLTK's word tokenizer splits. It keeps a comma or colon before a digit, and splits off a full stop only at the
 # end of a sentence, which it finds with downloaded data. Here the text is one sentence.
-_TOKEN_BREAK = re.compile(
+TOKEN_BREAK = re.compile(
     r"""[\s;@#$%&?!*()\[\]{}<>"`«»“”‘’„]|[,:](?!\d)|\.{2,}|--|''|\.(?=[\])}>"'»”’\s]*$)|'(?:s|m|d)?(?=\s|$)|(?<!\w)'"""
 )
 
@@ -30,10 +30,6 @@ def cleaned(text: str) -> str:
     """Stripped, in lower case and without one pair of quotes. What was inside the quotes is not stripped again."""
     text = text.strip().lower()
     return text[1:-1] if text[:1] in ("'", '"') and text[-1] == text[0] else text
-
-
-def tokens(text: str) -> list[str]:
-    return _TOKEN_BREAK.split(text)
 
 
 def url_matches(url: str, patterns: str, site_url: str) -> bool:

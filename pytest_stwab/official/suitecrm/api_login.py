@@ -24,11 +24,11 @@ class ApiLogin:
     def __init__(self, client: Client) -> None:
         """Logs in. Raises HarnessError or OSError."""
         self._client = client
-        self._cookies: dict[str, dict[str, Any]] = {}
+        self.cookies: dict[str, dict[str, Any]] = {}
         user, password = os.environ.get(USER) or "user", os.environ.get(PASSWORD) or "bitnami"
         # The first answer sets the cookie that the login must quote.
         self._call("session-status")
-        if "XSRF-TOKEN" not in self._cookies:
+        if "XSRF-TOKEN" not in self.cookies:
             raise HarnessError("It does not answer as SuiteCRM 8 does. Give the address of its login page, without #/.")
         status, answer = self._call("login", {"username": user, "password": password})
         if status != 200:
@@ -38,10 +38,6 @@ class ApiLogin:
             )
         # As the application does when it starts. This opens the legacy session, which its frames need.
         self._call("session-status")
-
-    @property
-    def storage_state(self) -> dict[str, Any]:
-        return {"cookies": list(self._cookies.values()), "origins": []}
 
     def search(self, module: str, criteria: object) -> list[str]:
         """The ids in a module's list. Empty if the site does not tell."""
@@ -59,8 +55,8 @@ class ApiLogin:
             "Host": parts.netloc,
             "Accept": "application/json",
             "Content-Type": "application/json",
-            "Cookie": "; ".join(f"{name}={cookie['value']}" for name, cookie in self._cookies.items()),
-            "X-XSRF-TOKEN": unquote(self._cookies.get("XSRF-TOKEN", {}).get("value", "")),
+            "Cookie": "; ".join(f"{name}={cookie['value']}" for name, cookie in self.cookies.items()),
+            "X-XSRF-TOKEN": unquote(self.cookies.get("XSRF-TOKEN", {}).get("value", "")),
         }
         body = b"" if data is None else json.dumps(data).encode()
         response = self._client.forward(HttpRequest("POST" if body else "GET", url, list(headers.items()), body))
@@ -68,9 +64,9 @@ class ApiLogin:
             for name, cookie in SimpleCookie(line).items():
                 flags = {"httpOnly": bool(cookie["httponly"]), "secure": bool(cookie["secure"]), "sameSite": "Lax"}
                 place = {"domain": parts.hostname, "path": cookie["path"] or "/", "expires": -1}
-                self._cookies[name] = {"name": name, "value": cookie.value, **place, **flags}
+                self.cookies[name] = {"name": name, "value": cookie.value, **place, **flags}
                 if cookie.value == "deleted" or cookie["max-age"] == "0":
-                    del self._cookies[name]
+                    del self.cookies[name]
         try:
             return response.status, json.loads(decoded(response))
         except ValueError:

@@ -7,28 +7,20 @@ from pytest_stwab.episode.events import Effect, Fields, Request
 from pytest_stwab.official.suitecrm.modules import Store, labels, module_named
 from pytest_stwab.sites.live.graphql import Mutation, operations
 
-HARMLESS = frozenset(
-    {
-        # Sent as the agent moves about.
-        "add-recently-viewed",
-        "calculate-date-default",
-        "save-ui-user-preferences",
-        "set-session-language",
-        "set-user-language",
-        "user-acl",
-        "record-thread-list-mark-as-read",
-        "update-favorite",
-        # These answer with the page or the form that does the work.
-        "bulk-export",
-        "bulk-merge",
-        "record-audit",
-        "record-convert",
-        "record-convert-lead",
-        "record-duplicate",
-        "record-duplicate-merge",
-        "record-edit",
-    }
-)
+HARMLESS = {
+    # Sent as the agent moves about.
+    "add-recently-viewed",
+    "calculate-date-default",
+    "save-ui-user-preferences",
+    "set-session-language",
+    "set-user-language",
+    "user-acl",
+    "record-thread-list-mark-as-read",
+    "update-favorite",
+    # These answer with the page or the form that does the work.
+    *(f"bulk-{action}" for action in ("export", "merge")),
+    *(f"record-{action}" for action in ("audit", "convert", "convert-lead", "duplicate", "duplicate-merge", "edit")),
+}
 """Types of process that change no record."""
 
 _BOOKKEEPING = ("id", "module_name", "object_name", "full_name", "editable")

@@ -102,7 +102,7 @@ class SuiteCrmProvider(LiveProvider):
         # With another installation's database, no task would ever be complete. Each load of the demo data has new ids.
         if database and {row["id"] for row in database.rows(_CONTACTS)} != set(session.search("contacts", {})):
             raise HarnessError(f"It does not list the contacts of the database {database}. Correct {VARIABLE}.")
-        server.session.state = session.storage_state
+        server.session.state = {"cookies": list(session.cookies.values()), "origins": []}
         return SuiteCrmInstance(server, task, open_page, session, database)
 
 
