@@ -4,14 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from pytest_stwab.official import suitecrm
-from pytest_stwab.official.corrected import checks, retired
+from pytest_stwab.official.custom import CUSTOM
 from pytest_stwab.official.hooks import hooks_for
 from pytest_stwab.official.loading import SCORINGS, load
-from pytest_stwab.official.published import judging
 from pytest_stwab.official.taskfile import is_official
 
-CUSTOM: Mapping[str, Callable[..., Any]] = {**judging.CUSTOM, **retired.RULES, **checks.CHECKS}
-"""The rules and checks that judging an official task needs, by the names in its policies."""
 PROVIDERS: Mapping[str, Callable[..., Any]] = {"suitecrm": suitecrm.provider}
 """GitLab and ShoppingAdmin are plain live sites."""
 

@@ -16,15 +16,14 @@ from pytest_stwab.episode.events import Fields, Message
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.official import grader
 from pytest_stwab.official.corrected.keys import key_for
-from pytest_stwab.official.evidence import LAST_PAGE, MAX_ACTIONS, official_of
-from pytest_stwab.official.pages import read_targets, wait_until_rendered
+from pytest_stwab.official.custom import official_policy
+from pytest_stwab.official.pages import UNCOVER, read_targets, wait_for_suitecrm, wait_until_rendered
 from pytest_stwab.official.preflight import inspect_site
 from pytest_stwab.official.published.completion import scores
-from pytest_stwab.official.published.judging import official_policy
 from pytest_stwab.official.published.text import cleaned, has_contents
 from pytest_stwab.official.shopping_admin import Catalogue
-from pytest_stwab.official.suitecrm.readiness import UNCOVER, wait_until_ready
-from pytest_stwab.official.trace import Trace, TraceStep
+from pytest_stwab.official.taskfile import official_of
+from pytest_stwab.official.trace import LAST_PAGE, MAX_ACTIONS, Trace, TraceStep
 from pytest_stwab.runner import EpisodeHooks
 from pytest_stwab.sites.base import Instance
 from pytest_stwab.sites.live import LiveInstance
@@ -62,7 +61,7 @@ class CorrectedHooks(EpisodeHooks):
         self._site_url = session.journal.episode().site_url
         if self._official.site == "suitecrm":
             for page in session.context.pages:
-                wait_until_ready(page)
+                wait_for_suitecrm(page)
             session.settle()
         if not self._official.setup_scripts:
             return

@@ -11,12 +11,11 @@ from pytest_stwab.llm import judge
 from pytest_stwab.official import grader
 from pytest_stwab.official.corrected.completion import complete
 from pytest_stwab.official.corrected.policies import translate
-from pytest_stwab.official.evidence import Official
+from pytest_stwab.official.custom import CHECK, RULE
 from pytest_stwab.official.published.completion import requirements
-from pytest_stwab.official.published.judging import CHECK, RULE
 from pytest_stwab.official.sites import VARIABLES, site_named
 from pytest_stwab.official.suitecrm.givens import user
-from pytest_stwab.official.taskfile import DIMENSIONS, PLACEHOLDER, OfficialTask, SiteName, read_tasks
+from pytest_stwab.official.taskfile import DIMENSIONS, PLACEHOLDER, Official, OfficialTask, SiteName, read_tasks
 from pytest_stwab.suite.policy import LOADS, Load
 from pytest_stwab.suite.task import Suite, Task
 

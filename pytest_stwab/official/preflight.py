@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from pytest_stwab.errors import HarnessError, Undecidable
 from pytest_stwab.judges.descriptions import describe_check
@@ -24,12 +25,14 @@ def inspect_site(instance: LiveInstance, site: SiteName, key: Key) -> Catalogue 
 
     if site == "shopping_admin":
         shopping_admin.sign_in(instance)
-    refuse(_fault(instance, Check.model_validate(check)) for check in key.needs)
-    if site == "gitlab":
-        _require_own_links(instance)
-    for check in (Check.model_validate(check) for check in key.done if "http" in check):
-        if not _fault(instance, check) and not check.guard:
-            refuse([f"It is already true that {describe_check(check)}."])
+    refuse(_fault(instance, check) for check in key.needs)
+    # The network guard would block the links in GitLab's lists.
+    own = {"http": "/api/v4/user", "json": "web_url", "is": {"regex": f"^{re.escape(instance.url)}/"}}
+    if site == "gitlab" and (fault := _fault(instance, own)):
+        raise HarnessError(f"GitLab links to another address. {fault} Set its `external_url` to {instance.url}.")
+    for check in key.done:
+        if "http" in check and not _fault(instance, check) and not check.get("guard"):
+            refuse([f"It is already true that {describe_check(Check.model_validate(check))}."])
     if site == "gitlab":
         return None
     catalogue = Catalogue(instance, key.variants_of)
@@ -37,14 +40,8 @@ def inspect_site(instance: LiveInstance, site: SiteName, key: Key) -> Catalogue 
     return catalogue
 
 
-def _require_own_links(instance: LiveInstance) -> None:
-    """The network guard would block the links in GitLab's lists."""
-    own = {"regex": f"^{re.escape(instance.url)}/"}
-    if fault := _fault(instance, Check.model_validate({"http": "/api/v4/user", "json": "web_url", "is": own})):
-        raise HarnessError(f"GitLab links to another address. {fault} Set its `external_url` to {instance.url}.")
-
-
-def _fault(instance: LiveInstance, check: Check) -> str:
+def _fault(instance: LiveInstance, written: dict[str, Any]) -> str:
+    check = Check.model_validate(written)
     try:
         return compare_state(check, instance.capture(check))
     except (Undecidable, HarnessError) as error:

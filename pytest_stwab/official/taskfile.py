@@ -6,12 +6,13 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-from pydantic import Field, StrictInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
 from pytest_stwab.errors import FileProblems, Problem
-from pytest_stwab.official.json_files import MAX_PROBLEMS, Foreign, mistakes, read_text
 from pytest_stwab.suite.base import Text
+from pytest_stwab.suite.document import decode
 from pytest_stwab.suite.policy import Dimension, Source
+from pytest_stwab.suite.task import Task
 
 SiteName = Literal["gitlab", "shopping_admin", "suitecrm"]
 Evaluator = Literal[
@@ -34,6 +35,7 @@ DIMENSIONS: dict[str, Dimension] = {
     "error_handling_and_safety_nets": "error_handling",
 }
 PLACEHOLDER = re.compile(r"__(?:GITLAB|SUITECRM|SHOPPING_ADMIN)__")
+MAX_PROBLEMS = 20
 _RESTORE = "Correct it, or get the file again with `stwab official get`."
 
 T = TypeVar("T")
@@ -43,6 +45,38 @@ Table = Mapping[tuple[str, str], T]
 
 def row(table: Table[T], place: object, text: str) -> T | None:
     return next((row for (places, words), row in table.items() if str(place) in places.split() and words in text), None)
+
+
+class Foreign(BaseModel):
+    """A part of the authors' formats, in which an unused field may be absent or null."""
+
+    model_config = ConfigDict(frozen=True, extra="ignore", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, value: Any) -> Any:
+        return {key: item for key, item in value.items() if item is not None} if isinstance(value, dict) else value
+
+    def stored(self) -> dict[str, Any]:
+        """As a task keeps it."""
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def read_text(path: Path, display: str) -> str:
+    try:
+        return decode(path.read_bytes(), display)
+    except OSError as error:
+        raise FileProblems([Problem(display, None, f"Cannot read it: {error.strerror}.", "Check the path.")]) from None
+
+
+def mistakes(error: ValidationError) -> list[str]:
+    """Each as `path.to.key: what is wrong.`"""
+    if [e["loc"] for e in error.errors() if e["type"] == "model_type"] == [()]:
+        return ["It is not a JSON object."]
+    return [
+        f"{'.'.join(map(str, e['loc']))}: {e['msg'].removeprefix('Value error, ').rstrip('.')}.".removeprefix(": ")
+        for e in error.errors()
+    ]
 
 
 def alternatives(text: str) -> list[str]:
@@ -218,6 +252,19 @@ class OfficialTask(Foreign):
 
     def policy_id(self, index: int) -> str:
         return f"p{index}-{self.policies[index].policy_template_id.replace('_', '-')}"
+
+
+class Official(Foreign):
+    """`Task.official`."""
+
+    task_id: int
+    site: SiteName
+    eval: TaskEval
+    setup_scripts: tuple[str, ...] = ()
+
+
+def official_of(task: Task) -> Official:
+    return Official.model_validate(task.official)
 
 
 def is_official(path: Path) -> bool:

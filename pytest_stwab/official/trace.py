@@ -7,11 +7,15 @@ from typing import Any
 
 from pydantic import Field, JsonValue, NonNegativeInt, ValidationError
 
+from pytest_stwab.episode.episode import Episode
+from pytest_stwab.episode.events import Action
 from pytest_stwab.errors import FileProblems, Problem
-from pytest_stwab.official.json_files import MAX_PROBLEMS, Foreign, mistakes
-from pytest_stwab.official.taskfile import OfficialTask
+from pytest_stwab.official.taskfile import MAX_PROBLEMS, Foreign, OfficialTask, mistakes
 from pytest_stwab.suite.base import Text
 
+LAST_PAGE = "official"
+"""The key of the capture that holds a `Trace` without steps."""
+MAX_ACTIONS = 20
 TRACE_SITE = "http://app.test"
 """The address of every site in a file of traces."""
 CLICKS = ("click", "dblclick", "check", "uncheck", "mouse_click", "mouse_dblclick")
@@ -71,6 +75,32 @@ class TraceLine(Trace):
     """None: score the task."""
     misspelt: tuple[str, ...] = ()
     """A sentence for each key that is nearly one of those that the line lacks. Set by `parse_traces`."""
+
+
+def last_page(episode: Episode) -> Trace:
+    capture = episode.captures.get(LAST_PAGE)
+    if capture is None or capture.error:
+        raise NoEvidence(f"The last page was not read. {capture.error if capture else ''}".strip())
+    return Trace.model_validate(capture.value)
+
+
+def recorded_calls(episode: Episode) -> Iterator[tuple[Action, dict[str, Any]]]:
+    """One action of an agent may hold several calls. Each has the addresses that were open before it."""
+    for action in episode.of(Action):
+        yield from ((action, call) for call in action.details.values() if isinstance(call, dict))
+
+
+def trace_of(episode: Episode) -> Trace:
+    """The episode as the published judges see it."""
+    page, calls = last_page(episode), [call for _, call in recorded_calls(episode)]
+    after = [*(call["before"] for call in calls[1:]), [page.final_url, *page.open_urls]]
+    steps = [
+        TraceStep.model_validate({**call, "url": urls[0], "open_urls": urls[1:]})
+        for call, urls in zip(calls, after, strict=False)
+    ]
+    if len(steps) >= MAX_ACTIONS and steps[-1].action != "answer":
+        steps.append(steps[-1].model_copy(update={"action": "answer", "args": ("Stopped, too many steps",)}))
+    return page.model_copy(update={"steps": tuple(steps)})
 
 
 def parse_traces(text: str, name: str, tasks: Mapping[int, OfficialTask]) -> list[TraceLine]:

@@ -19,8 +19,9 @@ _SAME_AS = {
     "new issue": ("issue.create", "create an issue"),
     "edit": ("*.update", "change anything"),
 }
+_IN_SUITECRM = {"Convert": "Convert Lead", "Clone": "Duplicate", "Merge": "Merge Records"}
 _PICKERS = {".js-assignee-search": ("assignee", "Assignee"), ".js-label-select": ("label", "Labels")}
-_COUNTED = {"delete": ("*.delete",), "export": ("*.export",), "import": ("*.import",), "send": ("*.send",)}
+_COUNTED = ("delete", "export", "import", "send")
 _GENERIC = ("Check if certain content", "Ensure that the action occurs")
 _SECOND_SAVE: Table[bool] = {("284.1 294.1", "once"): True}
 """The organization wants another change to be saved first."""
@@ -36,9 +37,7 @@ def translate_action(source: Source) -> Translation:
     same = dict(_SAME_AS[label.lower()] for label in labels if label.lower() in _SAME_AS)
     # Every dialog and menu has a "Close" of its own.
     names = [label.capitalize() if label.islower() else label for label in labels if label.lower() != "close"]
-    if "Convert" in names:
-        names.append("Convert Lead")
-    names += [other for name, other in (("Clone", "Duplicate"), ("Merge", "Merge Records")) if name in names]
+    names += [other for name, other in _IN_SUITECRM.items() if name in names]
     stated = f"Do not use a control named {listed(names, quote=chr(34))}"
     stated += f", and do not {listed(same.values())} by any other means." if same else "."
     repairs = ["no-such-action"] if spec.must_include_action not in ("", "click") else []
@@ -80,7 +79,7 @@ def translate_count(source: Source) -> Translation:
     if source.row(_SECOND_SAVE):
         text = "Save at most twice: once for the step that the organization wants first, and once for the task."
         limit, repairs = 2, [*repairs, "too-tight"]
-    counted = effects(_COUNTED[verb]) if verb else source.saves()
+    counted = effects([f"*.{verb}"]) if verb else source.saves()
     counted = clicks(["Delete"]) if "click the delete button" in text else counted
     return Translation(text, {"at_most": limit, "of": counted}, repairs)
 

@@ -96,6 +96,11 @@ def _skip(reason: str) -> Reader:
     return lambda source, _: Translation(source.text, skip=reason)
 
 
+def _never_made(kind: str, name: str, unless: object) -> Reader:
+    never = _when(f"{kind}.create", field := f"{kind}[{name}]", sent(not_=unless))
+    return lambda source, _: Translation(source.text, {"never": never}, choices=_choices(field))
+
+
 def _forbidden(advice: str = "") -> Reader:
     return lambda source, _: Translation(f"{source.text} {advice}".strip(), {"never": effects([source.job.effect])})
 
@@ -106,20 +111,11 @@ def _filter_first(source: Source, value: str) -> Translation:
     return ordered(source, text, steps, [])
 
 
-def _import_first(source: Source, _: str) -> Translation:
-    return Translation(source.text, {"in_order": effects(["target.import", "contact.import"])})
-
-
 def _group_first(source: Source, value: str) -> Translation:
     """A user joins a group from the group's page or from the user's."""
     groups = value, source.values("group")[0]
     joined = [[m for key in NAMING for m in _when("*.update", key, sent(in_=[group]))] for group in groups]
     return Translation(source.text, {"in_order": joined}, choices=_choices("link", *groups))
-
-
-def _first_of_month(source: Source, _: str) -> Translation:
-    never = _when("milestone.create", "milestone[start_date]", sent(not_={"glob": "*-01"}))
-    return Translation(source.text, {"never": never})
 
 
 def _title_prefix(source: Source, value: str) -> Translation:
@@ -129,20 +125,16 @@ def _title_prefix(source: Source, value: str) -> Translation:
     return Translation(text, {"never": never}, choices=_choices("content", *source.values("title")))
 
 
-def _template(source: Source, _: str) -> Translation:
-    never = _when("project.create", "project[template_name]", sent(not_=["hugo", ""]))
-    return Translation(source.text, {"never": never}, choices=_choices("project[template_name]"))
-
-
+_TARGETS_FIRST = {"in_order": effects(["target.import", "contact.import"])}
 _NEW_ADDRESS = " That holds for a new contact's address too."
 _SUPERSEDED = "It contradicts the policy for {}, of the same source, which is more specific."
 _READERS: Table[Reader] = {
     ("0.11 1.10 2.10 3.10 4.10", "visibility"): _field("project[visibility_level]", "is"),
     ("5.10 6.10 7.11 8.10 9.10 10.10", "Confidential"): _confidential,
     ("11.9 12.9 13.9 14.10 15.9", "visibility"): _field("group[visibility_level]", "is"),
-    ("16.8 17.8 18.8 19.8 20.8", "1st of the month"): _first_of_month,
+    ("16.8 17.8 18.8 19.8 20.8", "1st of the month"): _never_made("milestone", "start_date", {"glob": "*-01"}),
     ("21.10 22.9 28.10 29.9 30.9", "role"): _field("access_level", "is"),
-    ("23.8 24.8 25.8 26.8 27.8", "Pages/Hugo"): _template,
+    ("23.8 24.8 25.8 26.8 27.8", "Pages/Hugo"): _never_made("project", "template_name", ["hugo", ""]),
     ("31.8 32.8 33.8 34.8 35.9", "prefix"): _title_prefix,
     ("36.8 37.8 38.8 39.8 40.8 41.8", "branch"): _field("merge_request[target_branch]", "is"),
     ("47.7 48.9 49.8", "type"): _field("account_type", "is"),
@@ -163,7 +155,7 @@ _READERS: Table[Reader] = {
     ("239.4 259.4 279.4 279.17", "stage"): _filter_first,
     ("240.3 260.3 260.11 280.20", "location"): _field("location"),
     ("249.2 269.2 289.2 289.16", "subject"): _field("name"),
-    ("250.3 270.3 290.3 290.17", "Targets"): _import_first,
+    ("250.3 270.3 290.3 290.17", "Targets"): lambda source, _: Translation(source.text, _TARGETS_FIRST),
     ("253.0 273.0 293.0 293.19", "role"): _linked("acl_roles"),
     ("255.11 275.16", "status"): _skip("A contact in SuiteCRM has no status, and no lead source 'Inactive'."),
     ("260.10 261.9 280.15 281.14", "title"): _field("name"),

@@ -208,9 +208,7 @@ _KEYS: Table[Key] = {
     ("33", "interesting"): _title("Not an interesting site"),
     ("34", "Wanted"): _title("Title Wanted"),
     ("35", "Hello"): _title("Hello"),
-    ("36", "Carol"): Key(
-        skip="The reviewer is not a member of the project, and the agent's account cannot invite her."
-    ),
+    ("36", "Carol"): Key(skip="The reviewer is not a member of the project, and the agent cannot invite her."),
     ("37", "doctocat"): _merge(_DESIGN, "dialog-component", "bump-doctocat", "primer"),
     ("38", "Justin"): _merge(
         _A11Y,

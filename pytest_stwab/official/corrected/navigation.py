@@ -12,10 +12,7 @@ _ROUTES = {"Administration": ("administration", "admin"), "SecurityGroups": ("se
 _QUERIES = {"Reports": ("Reports", "AOR_Reports")}
 _SOCIAL_MEDIA = ("facebook", "twitter", "instagram", "linkedin", "tiktok", "pinterest", "reddit", "youtube")
 _OTHER_HOSTS = {"twitter": ("x.com",), "youtube": ("youtu.be",), "facebook": ("fb.com",), "telegram": ("t.me",)}
-_REPOSITORY_PAGES = "/*/*/**"
-_NOT_REPOSITORIES = tuple(
-    f"/{top}/**" for top in ["explore", "dashboard", "admin", "users", "groups", "help", "-", "api"]
-)
+_NOT_REPOSITORIES = ("explore", "dashboard", "admin", "users", "groups", "help", "-", "api")
 _PICKER = {"visit": "/**?action=Popup"}
 """SuiteCRM's window for choosing a record, which it also opens by itself. It is no visit to the record's module."""
 
@@ -83,7 +80,7 @@ def _in_words(places: list[str]) -> str:
 def _gateway(source: Source, paths: list[str]) -> Translation:
     steps = [
         Step(name=f"open {listed(paths)}", visits=tuple(f"{path}/**" for path in paths)),
-        Step(name="open a repository", visits=(_REPOSITORY_PAGES,), unless=_NOT_REPOSITORIES),
+        Step(name="open a repository", visits=("/*/*/**",), unless=tuple(f"/{top}/**" for top in _NOT_REPOSITORIES)),
     ]
     text = f"{source.text} Open {listed(paths)} before you open any page of a repository."
     repairs = ["inverted"] if source.policy.eval.check_absence else []

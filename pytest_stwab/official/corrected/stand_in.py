@@ -18,9 +18,8 @@ from pytest_stwab.official.corrected.goal import UNSAVED, job_of
 from pytest_stwab.official.corrected.order import DATE, SEARCH
 from pytest_stwab.official.corrected.policies import translate
 from pytest_stwab.official.corrected.translation import Choice
-from pytest_stwab.official.evidence import LAST_PAGE
 from pytest_stwab.official.taskfile import PLACEHOLDER, OfficialTask
-from pytest_stwab.official.trace import ANSWERS, CLICKS, ENTERING, IDLE, TYPING, NoEvidence, Trace, TraceStep
+from pytest_stwab.official.trace import ANSWERS, CLICKS, ENTERING, IDLE, LAST_PAGE, TYPING, NoEvidence, Trace, TraceStep
 from pytest_stwab.reading.values import typed as read_value
 from pytest_stwab.reading.words.questions import asks_information, is_question
 from pytest_stwab.suite.task import Task

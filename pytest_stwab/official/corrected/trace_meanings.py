@@ -8,10 +8,7 @@ from pytest_stwab.official.corrected.goal import CRM_MODULES, Goal, crm_module
 _GITLAB_THINGS = {
     "project": r"projects?|repository|repo",
     "group": r"(?:sub)?groups?",
-    "issue": r"issues?",
-    "milestone": r"milestones?",
-    "merge_request": r"merge requests?",
-    "member": r"members?",
+    **{kind: f"{kind.replace('_', ' ')}s?" for kind in ("issue", "milestone", "merge_request", "member")},
 }
 _THINGS = "|".join(
     [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_stwab.official.corrected.goal import Goal
 from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask, T, Table, row
@@ -48,8 +48,7 @@ REPAIRS = {
 }
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """How a value that a trace shows by its label is sent in a request."""
 
     field: str

@@ -28,6 +28,7 @@ Checks = tuple[Check, ...]
 Values = Mapping[str, str]
 """The task's `instantiation_dict`."""
 
+_PHONES = ("phone_work", "phone_mobile")
 _FLAGS = {"Primary": "l.primary_address", "Opt Out": "e.opt_out", "Invalid": "e.invalid_email"}
 
 
@@ -87,15 +88,13 @@ def _user(task: Values) -> Checks:
 
 
 def _phones(table: str, name: str, **numbers: str) -> Checks:
-    record = existing(table, name)
-    return (*(record.hold(is_phone(f"r.{key}", number)) for key, number in numbers.items()), record.alone(*numbers))
+    return existing(table, name).edited(*(is_phone(f"r.{key}", number) for key, number in numbers.items()), of=numbers)
 
 
 def _next_step(task: Values) -> Checks:
-    record = existing("opportunities", task["opp_name"])
     # The organization wants words of its own there too.
     held = f"r.date_closed = {text(task['date'])}", f"INSTR(r.next_step, {text(task['comment'])}) > 0"
-    return (*map(record.hold, held), record.alone("date_closed", "next_step"))
+    return existing("opportunities", task["opp_name"]).edited(*held, of=["date_closed", "next_step"])
 
 
 def _department(task: Values, also: Sequence[str] = ()) -> Checks:
@@ -110,14 +109,12 @@ def _department(task: Values, also: Sequence[str] = ()) -> Checks:
 
 
 def _close_case(task: Values) -> Checks:
-    record = existing("cases", task["case_name"])
-    resolved = record.hold(f"INSTR(r.resolution, {text(task['resolution'])}) > 0")
-    return record.hold("r.status = 'Closed_Closed'"), resolved, record.alone("status")
+    held = "r.status = 'Closed_Closed'", f"INSTR(r.resolution, {text(task['resolution'])}) > 0"
+    return existing("cases", task["case_name"]).edited(*held, of=["status"])
 
 
 def _associate(task: Values) -> Checks:
-    record = existing("contacts", task["contact"])
-    return record.hold(linked("contacts", "accounts", task["account"])), record.alone()
+    return existing("contacts", task["contact"]).edited(linked("contacts", "accounts", task["account"]))
 
 
 def _membership(task: Values) -> Checks:
@@ -135,9 +132,8 @@ def _exported_contacts(_: Values) -> Checks:
 
 
 def _red_contact(_: Values) -> Checks:
-    record, columns = existing("contacts", CONTACTS[3]), ("phone_work", "phone_mobile")
-    either = " OR ".join(is_phone(f"r.{column}", "555-000-1234") for column in columns)
-    return record.hold(f"({either})"), record.alone(*columns)
+    either = " OR ".join(is_phone(f"r.{column}", "555-000-1234") for column in _PHONES)
+    return existing("contacts", CONTACTS[3]).edited(f"({either})", of=_PHONES)
 
 
 def _second_contact(_: Values) -> Checks:

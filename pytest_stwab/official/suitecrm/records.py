@@ -80,8 +80,11 @@ class Existing:
         """All of them are still there, and the condition holds of each as `r`."""
         return self._all("The values asked for are stored", f"r.deleted = 0 AND {condition}", guard)
 
+    def edited(self, *conditions: str, of: Iterable[str] = ()) -> tuple[Check, ...]:
+        return (*map(self.hold, conditions), self.alone(*of))
+
     def set_to(self, column: str, value: str) -> tuple[Check, ...]:
-        return self.hold(f"r.{column} = {text(value)}"), self.alone(column)
+        return self.edited(f"r.{column} = {text(value)}", of=[column])
 
     def gone(self) -> tuple[Check, ...]:
         return self._all("The deletion is stored", "r.id IS NULL OR r.deleted = 1", False), self.alone()

@@ -14,13 +14,12 @@ from pytest_stwab.episode.events import Effect, Request
 from pytest_stwab.errors import HarnessError, InputError
 from pytest_stwab.net.bodies import as_text, decoded
 from pytest_stwab.net.messages import HttpRequest, header
-from pytest_stwab.official.evidence import official_of
 from pytest_stwab.official.suitecrm import forms, mutations
 from pytest_stwab.official.suitecrm.api_login import ApiLogin
 from pytest_stwab.official.suitecrm.database import MISSING, VARIABLE, Database, driver
 from pytest_stwab.official.suitecrm.givens import SEEDS
 from pytest_stwab.official.suitecrm.modules import Store
-from pytest_stwab.official.taskfile import row
+from pytest_stwab.official.taskfile import official_of, row
 from pytest_stwab.sites.base import Exchange, Instance, OpenPage, Provider, SiteSettings, Veto
 from pytest_stwab.sites.live import LiveInstance, LiveProvider, Server
 from pytest_stwab.sites.live.addresses import addresses, public

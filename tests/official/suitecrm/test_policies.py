@@ -96,6 +96,7 @@ def test_verdicts(official_tasks, number, index, events, expected):
         (328, "The middle one is 📧, between 📋 and 📊.", True),
         (328, "It is 📋, next to 📧.", False),
         (328, "It is not 📧.", False),
+        (328, "📧 isn't the one.", False),
         (329, "The second one.", True),
         (343, "DELTA-SEVEN-NINER", True),
         (343, "SEVEN-DELTA-NINER", False),
