@@ -17,7 +17,8 @@ _WEIGHED = 120
 _WORD = r"[A-Z][\w'&-]{0,30}"
 _NAME = re.compile(
     rf"(?<![\w'-]){_WORD}(?: (?:(?:of|de|&) )?{_WORD}){{0,6}}"
-    r"|\bv\d{1,4}(?:\.\d{1,4}){1,3}|(?<=\*\*)[a-z][\w -]{1,40}(?=\*\*(?!:))|(?<=`)[^`\s]{1,80}(?=`)|"
+    r"|\b\d{1,4}[A-Z][A-Z\d]{4,40}|\bv\d{1,4}(?:\.\d{1,4}){1,3}|"
+    r"(?<=\*\*)[a-z][\w -]{1,40}(?=\*\*(?!:))|(?<=`)[^`\s]{1,80}(?=`)|"
     r"\b\w[\w.-]{0,40}[/_][\w./-]{1,60}|"
     r"\b[a-z][\w-]{2,60}\.[a-z]{2,4}\b|\b[a-z]+\d[\w-]{0,20}\.[a-z]\w{1,20}"
 )
@@ -36,6 +37,7 @@ class Rivals:
         self._passage, self._question, self._wanted, self._right = passage, question, wanted, right
         # A day is no rival to a person, but it is to another day.
         self._no_names = _NO_NAMES if any(value.lower() in _CALENDAR for value in wanted) else _NO_NAMES | _CALENDAR
+        self._asked_verbs = re.findall(r" which \w+ (\w+s) ", question.line)
 
     def overlaps_a_right_one(self, span: Span) -> bool:
         return any(start < span[1] and span[0] < end for start, end in self._right)
@@ -67,7 +69,8 @@ class Rivals:
             unsure = (
                 place.first == 0 and is_a_word and not rest and not place.line.is_item and not passage.is_bold(place)
             )
-            if not is_label and not (unsure and following not in AUXILIARIES and not is_past(following)):
+            has_a_verb = following in AUXILIARIES or is_past(following) or following in self._asked_verbs
+            if not is_label and (has_a_verb or not unsure):
                 yield place
 
     def _is_new(self, name: str) -> bool:
