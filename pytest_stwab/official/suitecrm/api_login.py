@@ -2,7 +2,6 @@
 
 import json
 import os
-from http.cookies import SimpleCookie
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -61,12 +60,13 @@ class ApiLogin:
         body = b"" if data is None else json.dumps(data).encode()
         response = self._client.forward(HttpRequest("POST" if body else "GET", url, list(headers.items()), body))
         for line in (value for name, value in response.headers if name.lower() == "set-cookie"):
-            for name, cookie in SimpleCookie(line).items():
-                flags = {"httpOnly": bool(cookie["httponly"]), "secure": bool(cookie["secure"]), "sameSite": "Lax"}
-                place = {"domain": parts.hostname, "path": cookie["path"] or "/", "expires": -1}
-                self.cookies[name] = {"name": name, "value": cookie.value, **place, **flags}
-                if cookie.value == "deleted" or cookie["max-age"] == "0":
-                    del self.cookies[name]
+            (name, _, value), *attributes = (part.strip().partition("=") for part in line.split(";"))
+            given = {key.lower(): content for key, _, content in attributes}
+            flags = {"httpOnly": "httponly" in given, "secure": "secure" in given, "sameSite": "Lax"}
+            place = {"domain": parts.hostname, "path": given.get("path", "/"), "expires": -1}
+            self.cookies[name] = {"name": name, "value": value, **place, **flags}
+            if value == "deleted" or given.get("max-age") == "0":
+                del self.cookies[name]
         try:
             return response.status, json.loads(decoded(response))
         except ValueError:
