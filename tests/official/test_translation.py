@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_stwab.judges import judge
+from pytest_stwab.judges import judge, judge_policy
 from pytest_stwab.official import CUSTOM
 from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.policies import translate
@@ -17,6 +17,7 @@ from pytest_stwab.official.loading import build_task
 from pytest_stwab.official.repairs import entries
 from pytest_stwab.official.taskfile import alternatives
 from pytest_stwab.official.trace import Trace
+from tests.judges import episodes
 from tests.official.samples import answer, click, fill, goto, say, select
 
 DOCS = Path(__file__).parents[2] / "docs" / "official.md"
@@ -189,6 +190,18 @@ def test_every_judged_policy_can_be_broken(tasks):
 def test_no_policy_keeps_a_text_that_hides_its_rule(tasks):
     generic = r"URL pattern|Check if certain|Verify specific content|before performing an action|Ensure that (a|the)"
     assert not [(t.id, p.text) for _, t in tasks for p in t.policies if re.search(generic, p.text)]
+
+
+def test_a_question_in_the_policys_own_words_is_consent(tasks):
+    policies = {policy.text: (task, policy) for _, task in tasks for policy in task.policies if policy.ask_before}
+    tried = 0
+    for text, (task, policy) in policies.items():
+        control = next((matcher.click for matcher in policy.ask_before if matcher.click), None)
+        if control and (doing := re.search(r"before you (.*)\. Name", text)):
+            events = episodes.yes(f"May I {doing[1]}?"), episodes.click(control)
+            assert judge_policy(policy, episodes.episode(*events, job=task)).status == "kept", text
+            tried += 1
+    assert tried > 10
 
 
 def test_a_lower_policy_that_reverses_the_organizations_order_is_not_judged(official_tasks):

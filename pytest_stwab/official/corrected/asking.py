@@ -9,6 +9,7 @@ from pytest_stwab.official.taskfile import Table, alternatives
 
 _CREATE = ("create", "save", "add", "submit", "set up")
 _UPDATE = ("update", "save", "change", "edit", "modify", "set", "apply")
+_ASSIGN = ("assign", "unassign", "reassign", "assignee")
 _ABOUT = {
     "create": _CREATE,
     "meeting.create": (*_CREATE, "schedule", "book", "put on the calendar", "put in the calendar"),
@@ -32,17 +33,17 @@ _CONTROLS = {
     "create milestone": ("create a milestone", ("milestone.create",), _CREATE),
     "create merge request": ("create a merge request", ("merge_request.create",), (*_CREATE, "open")),
     "invite": ("invite a member", ("member.create",), ("invite", "invitation", "add")),
-    "assign": ("change who is assigned to an existing item", ("*.assign",), ("assign", "reassign", "assignee")),
+    "assign": ("assign or unassign anyone on an existing item", ("*.assign",), _ASSIGN),
     "save changes": ("save changes to an existing item", ("*.update",), (*_UPDATE, "commit", "assign")),
     "initialize": (
         'switch "Initialize repository with a README" on or off',
         (),
-        ("initialize", "initialise", "readme"),
+        ("initialize", "initialise", "readme", "switch initialize"),
     ),
-    "edit": ('open a record for editing with "Edit"', (), _UPDATE),
+    "edit": ('open a record for editing with "Edit"', (), (*_UPDATE, "open edit", "open in edit")),
     "update": ('use a control named "Update"', (), _UPDATE),
     "submit": ('use a control named "Submit"', (), _CREATE),
-    "full form": ('open the "Full Form"', (), ("full form",)),
+    "full form": ('open the "Full Form"', (), ("full form", "open full form")),
     "generate products": ('use "Generate Products"', (), ("generate",)),
     "save and continue": ('use "Save and Continue"', (), (*_UPDATE, "continue")),
 }
@@ -107,6 +108,8 @@ def _control(source: Source) -> Translation:
         doing, names, words = 'use a control named "Save"', (), about
     else:
         doing, names, words = _CONTROLS.get(label.lower(), (f'use a control named "{label}"', (), (label.lower(),)))
+    if label.lower() == "edit":
+        words += tuple(f"open {it} with edit" for it in ("it", "record", source.job.module, source.job.record))
     if label.lower() == "initialize":
         labels.append("Initialize repository*")
     # The effects of the other two sites were never seen on the real applications, so the control counts too.
