@@ -13,7 +13,7 @@ _ASSIGN = ("assign", "unassign", "reassign", "assignee")
 _ABOUT = {
     "create": _CREATE,
     "meeting.create": (*_CREATE, "schedule", "book", "put on the calendar", "put in the calendar"),
-    "case.create": (*_CREATE, "open", "file", "log", "raise"),
+    "case.create": (*_CREATE, "open case", "file", "log", "raise"),
     "update": (*_UPDATE, "add", "assign", "reassign"),
     "case.update": (*_UPDATE, "add", "close", "resolve", "escalate", "assign", "reassign"),
     "contact.update": (*_UPDATE, "add", "assign", "associate", "link", "connect", "attach", "relate", "establish"),
