@@ -13,9 +13,10 @@ from playwright.sync_api import Error, Frame, Locator, Page
 
 _SCRIPT = files(__package__).joinpath("outline.js").read_text(encoding="utf-8")
 _WRITE = f"prefix => (window[Symbol.for('stwab.outline')] ??= (\n{_SCRIPT})()).write(prefix)"
-_ELEMENT = "number => window[Symbol.for('stwab.outline')]?.elements[number - 1]?.deref()"
+# The recorder takes a script that does not say `__stwab` for the agent's, and its arguments for entered values.
+ELEMENT = "number => /* __stwab */ window[Symbol.for('stwab.outline')]?.elements[number - 1]?.deref()"
 _MARK = f"""([number, mark]) => {{
-  const element = ({_ELEMENT})(number);
+  const element = ({ELEMENT})(number);
   element?.setAttribute('data-stwab-ref', mark);
   return element?.isConnected && element.ownerDocument === document;
 }}"""
@@ -39,7 +40,7 @@ def _read(frame: Frame, prefix: str) -> str:
 
 
 def _child(frame: Frame, number: int) -> Frame | None:
-    handle = frame.evaluate_handle(_ELEMENT, number)
+    handle = frame.evaluate_handle(ELEMENT, number)
     element = handle.as_element()
     child = element.content_frame() if element else None
     handle.dispose()

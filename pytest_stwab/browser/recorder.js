@@ -4,7 +4,7 @@
   if (window.__stwab) return;
   // A page's own `const URL` or `class Node` would take the place of these.
   const { Element, Error, EventSource, Headers, Map, MessageChannel, Node, Promise, Request, Set, URL } = window;
-  const { FormData, MessagePort, Response, URLSearchParams, WebSocket, origin } = window;
+  const { Event, FormData, MessagePort, Response, URLSearchParams, WebSocket, origin } = window;
   const now = Date.now.bind(Date);
   const later = window.setTimeout.bind(window);
   const stringify = JSON.stringify;
@@ -45,6 +45,7 @@
   /*{timers}*/
   /*{hurrying}*/
   /*{editors}*/
+  /*{shortcuts}*/
 
   // Visits
   let lastUrl = location.href;
@@ -229,6 +230,7 @@
     parsed = true;
   };
   const listen = () => {
+    for (const type of PRESSES) window.addEventListener(type, guardAim, true);
     for (const type in listeners) window.addEventListener(type, onGesture, true);
     window.addEventListener("pointermove", onPointerMove, true);
     window.addEventListener("hashchange", moved, true);
@@ -265,6 +267,6 @@
     });
   }
 
-  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted };
+  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted, shortcuts };
   Object.defineProperty(window, "__stwab", { value });
 }
