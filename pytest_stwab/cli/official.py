@@ -13,9 +13,8 @@ from pytest_stwab.errors import InputError
 from pytest_stwab.metrics.results import Results
 from pytest_stwab.official import SCORINGS, download
 from pytest_stwab.official.export import export
-from pytest_stwab.official.taskfile import read_text
 from pytest_stwab.official.repairs import Entry, entries
-from pytest_stwab.official.taskfile import read_tasks
+from pytest_stwab.official.taskfile import read_tasks, read_text
 from pytest_stwab.official.trace import parse_traces
 from pytest_stwab.official.verdicts import TraceJudge
 from pytest_stwab.suite.document import decode
