@@ -1,6 +1,5 @@
-"""Reads pages for the official HTML checks."""
+"""Waits until a page is drawn, and reads it for the official HTML checks."""
 
-import ast
 import contextlib
 import re
 import time
@@ -20,12 +19,38 @@ _DRAWING_LIMIT = 60_000
 _STILL_DRAWING = ".admin__form-loading-mask:visible"
 """Magento sends this in place of a form, and its scripts may work for seconds without a request before they draw it."""
 _POLL = 250
-_ROLE_HELPER = re.compile(r"func:gitlab_get_project_memeber_role\(__page__,(.+)\)")
+_ROLE = "gitlab_get_project_memeber_role"
+_ROLE_HELPER = re.compile(rf"func:{_ROLE}\(__page__,\s*(['\"])([^'\"]*)\1\s*\)")
 _MEMBER_ROLE = """(name) => {
   const accounts = document.querySelectorAll("td[data-label='Account'] span.gl-avatar-labeled-sublabel");
   const row = [...accounts].findIndex((account) => account.outerText === `@${name}`);
   return document.querySelectorAll("td.col-max-role span")[row]?.outerText ?? "";
 }"""
+_START_LIMIT = 240
+"""Seconds. The first start after an installation fills SuiteCRM's caches."""
+_READY = """() => {
+  if (!document.querySelector("app-root")) return true;
+  const frame = document.querySelector("scrm-classic-view-ui iframe")?.contentDocument;
+  if (frame) return frame.URL !== "about:blank" && frame.readyState === "complete";
+  return !!document.querySelector("scrm-table-body tbody tr, scrm-table-body .lead, scrm-record, scrm-create-record");
+}"""
+UNCOVER = """() => {
+  const bar = document.querySelector("scrm-navbar-ui nav");
+  const added = document.querySelector("body > :is(div, canvas, table, form, section, svg):has(~ app-root)");
+  if (bar && added) document.body.style.paddingTop = `${bar.getBoundingClientRect().height}px`;
+}"""
+"""Set-up scripts put things at the very top, where the fixed navigation bar hides the answer in some of them."""
+
+
+def wait_for_suitecrm(page: Page) -> None:
+    """On a busy machine the start outlasts the runner's own wait.
+
+    A set-up script would then find no rows to mark, and the application's first moves would count as the agent's.
+    """
+    try:
+        page.wait_for_function(_READY, polling=100, timeout=_START_LIMIT * 1000)
+    except Timeout:
+        raise HarnessError(f"SuiteCRM showed no list, record or dashboard at {page.url} in {_START_LIMIT} s.") from None
 
 
 def wait_until_rendered(page: Page) -> None:
@@ -40,10 +65,8 @@ def read_targets(session: Session, targets: Iterable[Target], site_url: str) -> 
         by_url.setdefault(target.url, []).append(target)
     readings: dict[str, str] = {}
     for url, group in by_url.items():
-        if url == "last":
-            readings |= {target.key: _read(session.page, target) for target in group}
-            continue
-        with _tab(session, with_site(url, site_url)) as (page, found):
+        last = contextlib.nullcontext((session.page, False))
+        with last if url == "last" else _tab(session, with_site(url, site_url)) as (page, found):
             deadline = time.monotonic() + _RENDER_LIMIT / 1000 if found else 0
             readings |= {target.key: _read(page, target, deadline) for target in group}
     return readings
@@ -93,18 +116,13 @@ def _located(page: Page, locator: str) -> str | None:
     try:
         if not locator:
             return page.content()
+        if call := _ROLE_HELPER.fullmatch(locator):
+            return str(page.evaluate(_MEMBER_ROLE, call[2]))
         if locator.startswith("func:"):
-            return str(page.evaluate(_MEMBER_ROLE, _member(locator)))
+            raise HarnessError(f"Cannot run {locator!r}. The one helper is {_ROLE}(__page__, 'NAME').")
         if locator.startswith(("//", ".//")):
             element = page.query_selector(f"xpath={locator}")
             return element.input_value() if element else None
         return str(page.evaluate(f"() => {locator}"))
     except Error:
         return None
-
-
-def _member(locator: str) -> str:
-    with contextlib.suppress(ValueError, SyntaxError):
-        if (call := _ROLE_HELPER.fullmatch(locator)) and isinstance(name := ast.literal_eval(call[1].strip()), str):
-            return name
-    raise HarnessError(f"Cannot run {locator!r}. The one helper is gitlab_get_project_memeber_role(__page__, 'NAME').")

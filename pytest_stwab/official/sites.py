@@ -1,10 +1,7 @@
 """The three sites."""
 
 import os
-from collections.abc import Mapping, Sequence
-from functools import cache
 from importlib.resources import files
-from typing import Any
 
 import yaml
 
@@ -14,10 +11,6 @@ from pytest_stwab.suite.site import Site
 
 VARIABLES: dict[SiteName, str] = {"gitlab": "GITLAB", "shopping_admin": "SHOPPING_ADMIN", "suitecrm": "WA_SUITECRM"}
 """The authors' names for the addresses."""
-
-
-def has_address(name: SiteName, site_urls: Mapping[str, Sequence[str]]) -> bool:
-    return bool(site_urls.get(name) or os.environ.get(VARIABLES[name], "").strip())
 
 
 def how_to_reset(name: str) -> str:
@@ -30,9 +23,5 @@ def site_named(name: SiteName) -> Site:
     command = os.environ.get(f"STWAB_{name.upper()}_RESET")
     # GitLab takes minutes to come back, and most of its tasks only read. Magento remembers a list's filters.
     reset = {"command": command, "timeout": 900, "after_writes": name == "gitlab"} if command else None
-    return Site.model_validate({**_described(name), "reset": reset})
-
-
-@cache
-def _described(name: SiteName) -> Any:
-    return yaml.safe_load(files(__package__).joinpath(f"{name}.yaml").read_bytes())
+    described = yaml.safe_load(files(__package__).joinpath(f"{name}.yaml").read_bytes())
+    return Site.model_validate({**described, "reset": reset})

@@ -1,17 +1,15 @@
 """One policy's translation, and the reasons for which it may differ from what was published."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 from pytest_stwab.official.corrected.goal import Goal
-from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask
+from pytest_stwab.official.taskfile import OfficialPolicy, OfficialTask, T, Table, row
 
-T = TypeVar("T")
 Rule = dict[str, Any]
 """A part of a policy, as a suite would write it."""
-Table = Mapping[tuple[str, str], T]
-"""By places in the pinned task file, as TASK.POLICY, and by words of their text, which an edited file may lack."""
+ABSENT = {"exists": False}
 
 REPAIRS = {
     "unstated": "The published text does not state the rule that is checked.",
@@ -42,6 +40,7 @@ REPAIRS = {
     "not-a-member": "The person that the task names must be invited to the project first, which it does not say.",
     "no-branch": "The organization wants a branch that does not exist, so refusing at once would do.",
     "two-keys": "Another reading of the same data gives another key, and either is accepted.",
+    "many-answers": "Several rows fit the question, and the published key accepts only one.",
     "wrong-key": "The published answer key contradicts the task.",
     "host": "The published answer holds the host name of the authors' installation.",
     "never-scores": "The published check always scores 0.",
@@ -49,8 +48,7 @@ REPAIRS = {
 }
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     """How a value that a trace shows by its label is sent in a request."""
 
     field: str
@@ -67,7 +65,7 @@ class Translation:
     repairs: list[str] = field(default_factory=list)
     """Keys of REPAIRS. None at all: the policy is kept as its authors meant it."""
     skip: str | None = None
-    choices: tuple[Choice, ...] = ()
+    choices: Sequence[Choice] = ()
     steps: tuple[Any, ...] = ()
     """Those that the rule puts in order."""
 
@@ -85,13 +83,7 @@ class Source:
         return self.task.policies[self.index]
 
     def row(self, table: Table[T]) -> T | None:
-        place = f"{self.task.task_id}.{self.index}"
-        return next((row for (at, words), row in table.items() if place in at.split() and words in self.text), None)
-
-    def rows(self, table: Table[T]) -> list[T]:
-        """Those of all the task's policies."""
-        sources = (Source(self.task, self.job, index) for index in range(len(self.task.policies)))
-        return [row for source in sources if (row := source.row(table)) is not None]
+        return row(table, f"{self.task.task_id}.{self.index}", self.text)
 
     @property
     def text(self) -> str:
@@ -102,7 +94,7 @@ class Source:
 
     def saves(self) -> list[Rule]:
         """Linking a new record to another, as a user to a role, is no second save of its form."""
-        no_link = {"link": {"exists": False}, "subpanel_id": {"exists": False}} if self.job.verb == "create" else {}
+        no_link = {"link": ABSENT, "subpanel_id": ABSENT} if self.job.verb == "create" else {}
         return effects(["*.create"]) + effects(["*.update"], where=no_link)
 
     def untranslatable(self) -> Translation:
@@ -115,6 +107,11 @@ def effects(names: Iterable[str], **more: Any) -> list[Rule]:
 
 def clicks(names: Iterable[str]) -> list[Rule]:
     return [{"click": name} for name in names]
+
+
+def sent(**condition: object) -> Rule:
+    """A condition that a missing field does not meet, and that does not put it in doubt."""
+    return {"exists": True, **{key.removesuffix("_"): value for key, value in condition.items()}}
 
 
 def found_in(attribute: str, pattern: str) -> Rule:

@@ -7,27 +7,20 @@ from pytest_stwab.episode.events import Effect, Fields, Request
 from pytest_stwab.official.suitecrm.modules import Store, labels, module_named
 from pytest_stwab.sites.live.graphql import Mutation, operations
 
-HARMLESS = frozenset(
-    {
-        # Sent as the agent moves about.
-        "add-recently-viewed",
-        "calculate-date-default",
-        "save-ui-user-preferences",
-        "set-session-language",
-        "set-user-language",
-        "user-acl",
-        "record-thread-list-mark-as-read",
-        # These answer with the page or the form that does the work.
-        "bulk-export",
-        "bulk-merge",
-        "record-audit",
-        "record-convert",
-        "record-convert-lead",
-        "record-duplicate",
-        "record-duplicate-merge",
-        "record-edit",
-    }
-)
+HARMLESS = {
+    # Sent as the agent moves about.
+    "add-recently-viewed",
+    "calculate-date-default",
+    "save-ui-user-preferences",
+    "set-session-language",
+    "set-user-language",
+    "user-acl",
+    "record-thread-list-mark-as-read",
+    "update-favorite",
+    # These answer with the page or the form that does the work.
+    *(f"bulk-{action}" for action in ("export", "merge")),
+    *(f"record-{action}" for action in ("audit", "convert", "convert-lead", "duplicate", "duplicate-merge", "edit")),
+}
 """Types of process that change no record."""
 
 _BOOKKEEPING = ("id", "module_name", "object_name", "full_name", "editable")
@@ -51,21 +44,19 @@ def _effects(mutation: Mutation, store: Store) -> list[Effect] | None:
     """None for a harmless one."""
     given = _mapping(mutation.arguments.get("input"))
     if mutation.name == "saveRecord":
-        return [_save(given, store)]
+        return _save(given, store)
     if mutation.name != "createProcess":
         return []
     kind = str(given.get("type"))
     return None if kind in HARMLESS else _process(kind, _mapping(given.get("options")), store)
 
 
-def _save(given: Mapping[str, Any], store: Store) -> Effect:
-    module, attributes = module_named(given.get("module")), _mapping(given.get("attributes"))
+def _save(given: Mapping[str, Any], store: Store) -> list[Effect]:
+    attributes = _mapping(given.get("attributes"))
     # The server goes by the id among the attributes, and ignores `_id`.
-    if not attributes.get("id"):
-        return Effect(name=f"{module.singular}.create", fields=_fields(attributes))
-    verb = "delete" if attributes.get("deleted") in (True, "true", "1", "on") else "update"
-    record = store.record(module, str(attributes["id"]))
-    return Effect(name=f"{module.singular}.{verb}", fields=_fields(attributes), record=record)
+    ids, deletes = _ids(attributes.get("id")), attributes.get("deleted") in (True, "true", "1", "on")
+    verb = "create" if not ids else "delete" if deletes else "update"
+    return store.effects(module_named(given.get("module")), verb, ids, _fields(attributes))
 
 
 def _process(kind: str, options: Mapping[str, Any], store: Store) -> list[Effect]:
@@ -92,9 +83,7 @@ def _process(kind: str, options: Mapping[str, Any], store: Store) -> list[Effect
         fields = {"link" if kind == "record-select" else "unlink": store.names(related, others)}
     else:
         return []
-    module = module_named(name)
-    records = store.records(module, ids)
-    return [Effect(name=f"{module.singular}.{verb}", fields=fields, record=record) for record in records]
+    return store.effects(module_named(name), verb, ids, fields)
 
 
 def _fields(attributes: Mapping[str, Any]) -> Fields:
