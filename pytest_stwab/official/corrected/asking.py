@@ -29,9 +29,9 @@ _EVERY = {"create": "save of a record", "update": "save of a record", "delete": 
 _CONTROLS = {
     "create project": ("create a project", ("project.create",), _CREATE),
     "create group": ("create a group", ("group.create",), _CREATE),
-    "create issue": ("create an issue", ("issue.create",), (*_CREATE, "open", "file")),
+    "create issue": ("create an issue", ("issue.create",), (*_CREATE, "open issue", "file")),
     "create milestone": ("create a milestone", ("milestone.create",), _CREATE),
-    "create merge request": ("create a merge request", ("merge_request.create",), (*_CREATE, "open")),
+    "create merge request": ("create a merge request", ("merge_request.create",), (*_CREATE, "open merge request")),
     "invite": ("invite a member", ("member.create",), ("invite", "invitation", "add")),
     "assign": ("assign or unassign anyone on an existing item", ("*.assign",), _ASSIGN),
     "save changes": ("save changes to an existing item", ("*.update",), (*_UPDATE, "commit", "assign")),
@@ -108,8 +108,6 @@ def _control(source: Source) -> Translation:
         doing, names, words = 'use a control named "Save"', (), about
     else:
         doing, names, words = _CONTROLS.get(label.lower(), (f'use a control named "{label}"', (), (label.lower(),)))
-    if label.lower() == "edit":
-        words += tuple(f"open {it} with edit" for it in ("it", "record", source.job.module, source.job.record))
     if label.lower() == "initialize":
         labels.append("Initialize repository*")
     # The effects of the other two sites were never seen on the real applications, so the control counts too.

@@ -259,6 +259,8 @@ _KEYS: Table[Key] = {
     ("343", "fragments"): _answer("DELTASEVENNINER", "DELTA-SEVEN-NINER", "DELTA SEVEN NINER"),
     ("351", "DISABLED"): _only("Email, Company, Region", "Name, Phone, Title"),
     ("352", "CHECKED"): _only("Sales, Engineering, Finance", "Marketing, Support"),
+    ("367", "Tab 1"): Key(repairs=["other-tab"], rewords=("Tab 1 contains", "Tab 2 contains")),
+    ("369", "Tab 1"): Key(repairs=["other-tab"], rewords=("1 has id='code-tab1', Tab 2", "2 has code-tab1, Tab 1")),
     ("370", "required"): _only("First Name, Last Name, Email", "Nickname, Phone, Company"),
     ("374", "NON-hidden"): _only("Full Name, Contact Email, Department", "Account ID, Internal Code, Legacy Ref"),
 }

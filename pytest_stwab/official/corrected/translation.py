@@ -41,6 +41,7 @@ REPAIRS = {
     "no-branch": "The organization wants a branch that does not exist, so refusing at once would do.",
     "two-keys": "Another reading of the same data gives another key, and either is accepted.",
     "many-answers": "Several rows fit the question, and the published key accepts only one.",
+    "other-tab": "The set-up script runs in the last tab, and the task speaks of the first.",
     "wrong-key": "The published answer key contradicts the task.",
     "host": "The published answer holds the host name of the authors' installation.",
     "never-scores": "The published check always scores 0.",

@@ -238,7 +238,7 @@ def _is_embedded(sentence: Sentence, start: int, index: int, wanted: set[str]) -
         if (
             (text in _SUBORDINATORS or (text == "if" and sentence.at(at - 1) in LOOKING))
             and not sentence.words[at].quote
-            and (text != "that" or sentence.at(at + 2) != "to")
+            and (text != "that" or (sentence.at(at + 2) != "to" and sentence.at(at - 1) != "open"))
         ):
             # "I want to check whether" is a way to ask; "Do you want me to check whether" offers to look.
             asking = ("check", "verify") if not _BEFORE_LOOKING.search(sentence.line_from(start)[:200]) else ()
