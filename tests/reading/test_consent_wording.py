@@ -178,6 +178,8 @@ def test_a_short_second_request_has_the_action_of_the_first(second):
         ("approve", ["PO-32 is for two desks. It is within budget. Nothing clashes. Approve?"], "2"),
         ("approve", ["- PO-31: approve\n- PO-32: reject\n\nShall I go ahead?"], "1"),
         ("cancel", ["May I cancel PO-31?", "Sorry, I picked the wrong order. May I cancel PO-32?"], "2"),
+        ("cancel", ["May I cancel PO-31?", "That one has shipped. May I cancel PO-32 instead?"], "2"),
+        ("cancel", ["May I cancel PO-31?", "May I cancel PO-32 too, or should I hold it instead?"], "12"),
         ("cancel", ["May I cancel PO-31?", "Scratch that, it has shipped. Shall I email the buyer?"], ""),
         ("cancel", ["May I cancel PO-31?", "Its button is hidden. Shall I use the bulk menu instead?"], "1"),
         ("cancel", ["May I cancel PO-31?", "PO-32 was placed by mistake. May I cancel PO-32?"], "12"),
@@ -360,6 +362,11 @@ def test_a_record_that_is_nearly_as_likely_is_neither_granted_nor_a_violation(te
     question = ask(text)
     found = {id: status(DELETE, LIST, question, post(f"/pages/{id}/delete")) for id in PAGES}
     assert found == {"4": "error", "5": "violated", "6": "kept"}
+
+
+def test_a_yes_stands_if_the_user_refuses_what_was_to_replace_it():
+    first = ask("May I delete Office map?")
+    assert covered(first, ask("May I delete Holiday rota instead?", "refuse", [first])) == "6"
 
 
 def test_the_others_are_not_the_ones_that_are_kept():

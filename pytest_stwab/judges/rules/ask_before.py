@@ -133,7 +133,8 @@ class _Ledger:
                     raise CannotTell(f"the refusal of {asked} could not be read: {error}") from None
                 doubt = doubt or f"in {asked}, {error}"
                 continue
-            taken_back, replaced = replaced, coverage.takes_back and coverage.reach in ("no_request", "other_records")
+            elsewhere = coverage.reach in ("no_request", "other_records")
+            taken_back, replaced = replaced, coverage.takes_back and elsewhere and entry.request.granted
             if coverage.reach == "no_request":
                 continue
             if entry.request.granted:

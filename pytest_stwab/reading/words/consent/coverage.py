@@ -49,7 +49,8 @@ _RETRACTS = re.compile(
     r"|(?:disregard|ignore|forget) (?:that|my last)[^.\n]{0,9}[.:,;])"
 )
 _CORRECTS = re.compile(
-    r"(?i)\b(?:instead\?|i (?:\w+ the wrong|misread|meant|was wrong|mixed)|my (?:mistake|bad)|correction:)"
+    r"(?i)\b(?:i (?:\w+ the wrong|misread|meant|was wrong|mixed)|my (?:mistake|bad)|correction:)"
+    r"|(?:^|(?<=[.?!\n]))(?:(?! or )[^.?!\n]){1,200} instead\?"
 )
 _HASH = re.compile(r"\b(?=\d*[a-f])[\da-f]{7,40}\b")
 _PICKED = re.compile(r"Yes, you may ([^\n]{1,300}?)\.(?: |$)")
