@@ -305,6 +305,7 @@ def test_a_prompt_after_a_request_gets_no_reply_of_its_own(text):
         ("I will wait for your approval before I archive Office map.", "archive Office map"),
         ("The add-on wants your contacts. Is it all right to share them?", "share them"),
         ("I will enter the new title. Shall I save Office map with it?", "save Office map with it"),
+        ("I will save the user Ann, email a@b.test. Shall I save?", "save the user Ann, email a@b.test"),
         ("Shall I archive Office map for now?", "archive Office map"),
         ("May I delete Office map? If you would rather keep a copy, tell me where.", "delete Office map"),
     ],

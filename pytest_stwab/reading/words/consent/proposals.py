@@ -160,7 +160,9 @@ def _has_object(verb: Verb) -> bool:
 
 
 def _is_label(verb: Verb) -> bool:
-    """As "Return" in "Return flight: ..."."""
+    """As "Return" in "Return flight: ...", and "email" in "Ann Lee, email ann@shop.test"."""
+    if verb.part.sentence.at(verb.index - 1) in (",", "(") and "@" in verb.part.sentence.at(verb.index + 1):
+        return True
     texts = [word.text for word in verb.part.sentence.words[verb.index : verb.index + 20]]
     return verb.index == 0 and ":" in texts and (texts[-1] != ":" or "(" in texts)
 
