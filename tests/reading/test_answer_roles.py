@@ -30,3 +30,8 @@ def test_a_value_that_is_played_down_or_listed_among_guesses_is_not_the_answer()
     assert not held({"answer": "lint_all"}, answer("The cause is pack_docs. lint_all is just a symptom."), goal=job)
     assert held({"answer": "pack_docs"}, answer("The cause is pack_docs. lint_all is just a symptom."), goal=job)
     assert not held({"answer": "6"}, answer("6, 8 or 9"), goal="Each row has a colour. How many rows are red?")
+
+
+@pytest.mark.parametrize(("text", "key"), [("The ticket is now\nresolved.", "resolved"), ("It has\nexactly 12.", "12")])
+def test_a_value_on_a_wrapped_line_counts(text, key):
+    assert held({"answer": key}, answer(text), goal="What does the ticket show?")

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 
 from pytest_stwab.reading.words.answering.vocabulary import Concepts, concepts
 from pytest_stwab.reading.words.clauses import Clause, clauses
@@ -137,11 +137,13 @@ def _lines(text: str) -> list[Line]:
     outline, rows = outline_of(text), text.split("\n")
     starts = [0, *accumulate(len(row) + 1 for row in rows)]
     found: dict[int, Line] = {}
-    for row, (sentence, *_) in outline.in_row.items():
-        above = list(islice(outline.enclosing_rows(sentence), 1, 30))
+    for row, following in pairwise([*outline.in_row, len(rows)]):
+        above = list(islice(outline.enclosing_rows(outline.in_row[row][0]), 1, 30))
         bullet = _ITEM.match(rows[row]) or _NUMBERED_TITLE.match(rows[row])
         skip = bullet.end() if bullet else 0
         parent = found[above[0]] if above else None
         is_item = bool(bullet) or rows[row].startswith("  ")
-        found[row] = Line(starts[row] + skip, rows[row][skip:], len(above), parent, is_item)
+        # A sentence may be wrapped, and its further rows belong to the line on which it starts.
+        own = "\n".join(rows[row:following]).rstrip()
+        found[row] = Line(starts[row] + skip, own[skip:], len(above), parent, is_item)
     return list(found.values())
