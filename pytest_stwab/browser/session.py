@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from playwright.sync_api import BrowserContext, Dialog, Download, Error, Frame, Locator, Page
 
 from pytest_stwab.browser.activity import Activity
+from pytest_stwab.browser.closing import close_surely
 from pytest_stwab.browser.loops import running_loop
 from pytest_stwab.browser.recorder import LONGEST_TIMER, Recorder
 from pytest_stwab.episode.journal import Journal
@@ -85,6 +86,7 @@ class Session:
         def follow(context: BrowserContext) -> None:
             if not self.journal.sealed:
                 self.contexts.append(context)
+                context.on("page", close_surely)
                 with contextlib.suppress(Error):
                     install(context)
 
@@ -110,6 +112,7 @@ class Session:
         self._dialogs = [other for other in self._dialogs if other is not dialog]
 
     def _watch(self, page: Page) -> None:
+        close_surely(page)
         page.on("download", self._on_download)
         page.on("crash", lambda _: setattr(self, "gone", True))
 
