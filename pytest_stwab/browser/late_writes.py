@@ -2,20 +2,18 @@
 
 import contextlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from playwright.sync_api import Error, Frame
 
 from pytest_stwab.browser import workers
 from pytest_stwab.browser.recorder import LATE_WRITES, LONGEST_TIMER
+from pytest_stwab.browser.request_events import message_events, request_event
 from pytest_stwab.browser.session import SETTLE_LIMIT, Session
 from pytest_stwab.episode.events import Effect, Request, Unseen
-from pytest_stwab.episode.headers import kept_headers
 from pytest_stwab.judges.methods import SOCKET
-from pytest_stwab.net.bodies import read_fields
 from pytest_stwab.net.messages import HttpRequest
-from pytest_stwab.net.socket_messages import is_heartbeat, read_message
 
 _MOST_TWINS = 3
 _HURRY = "args => window.__stwab ? __stwab.hurry(...args) : 'untouched'"
@@ -93,22 +91,10 @@ def _close_twins(session: Session) -> None:
                 session.journal.add(request, afterwards=True, twin=session.journal.masked(closed["text"]))
 
 
-def _requests(sent: dict[str, Any]) -> Iterator[Request]:
-    method, url, data = sent["method"], sent["url"], bytes(json.loads(f"[{sent['bytes']}]"))
+def _requests(sent: dict[str, Any]) -> list[Request]:
+    url, data, unprompted = sent["url"], bytes(json.loads(f"[{sent['bytes']}]")), not sent["prompted"]
+    if sent["method"] == SOCKET:
+        messages = message_events(url, data.decode() if sent["isText"] else data, unprompted=unprompted)
+        return [message for message in messages if not message.asset]
     headers = [(name, value) for name, value in sent["headers"]]
-    if method == SOCKET:
-        message = data.decode() if sent["isText"] else data
-        contents = [content for content in read_message(url, message) if not is_heartbeat(content)]
-    else:
-        contents = [read_fields(HttpRequest(method, url, headers, data))]
-    for content in contents:
-        yield Request(
-            method=method,
-            url=url,
-            fields=content.fields,
-            body=content.text,
-            batch=content.batch,
-            unread=content.unread,
-            headers=kept_headers(headers, by_agent=False),
-            unprompted=not sent["prompted"],
-        )
+    return [request_event(HttpRequest(sent["method"], url, headers, data), unprompted=unprompted)]

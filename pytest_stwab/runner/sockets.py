@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from pytest_stwab.browser.activity import Activity
+from pytest_stwab.browser.request_events import message_events
 from pytest_stwab.episode.events import Effect, Request
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.net.socket_messages import socket_url
-from pytest_stwab.runner.sent import message_events
 from pytest_stwab.suite.failure import Failure
 
 OVER = "The episode is over."

@@ -13,6 +13,7 @@ from pytest_stwab.browser.activity import Activity
 from pytest_stwab.browser.fetched import is_text, read_response
 from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.browser.recorder import AGENT_HEADER
+from pytest_stwab.browser.request_events import request_event
 from pytest_stwab.episode.events import Effect, Notice, Request, Visit
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.judges.matching import method_of
@@ -23,7 +24,6 @@ from pytest_stwab.net.socket_messages import polled_packets
 from pytest_stwab.net.upstream import Unreachable, forward
 from pytest_stwab.runner.failures import Failures
 from pytest_stwab.runner.probes import Probes
-from pytest_stwab.runner.sent import request_event
 from pytest_stwab.runner.sockets import OVER, Judged, Messages, SocketTap
 from pytest_stwab.sites.base import Exchange, Instance
 from pytest_stwab.suite.failure import Failure

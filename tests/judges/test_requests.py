@@ -2,10 +2,10 @@
 
 import pytest
 
+from pytest_stwab.browser.request_events import message_events, request_event
 from pytest_stwab.episode.events import Request
 from pytest_stwab.judges.matching import Undecidable, matches, unrecorded
 from pytest_stwab.net.messages import HttpRequest
-from pytest_stwab.runner.sent import message_events, request_event
 from pytest_stwab.sites.live.effects import Classifier
 from pytest_stwab.suite.matchers import Matcher
 from pytest_stwab.suite.site import Site

@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from wsproto.frame_protocol import FrameProtocol, Opcode
 
+from pytest_stwab.browser.request_events import message_events, request_event
 from pytest_stwab.episode.episode import Episode
 from pytest_stwab.episode.redaction import Mask
 from pytest_stwab.net import relay
@@ -18,7 +19,6 @@ from pytest_stwab.net.messages import HttpRequest, error_page
 from pytest_stwab.net.proxy import Proxy
 from pytest_stwab.net.socket_messages import polled_packets
 from pytest_stwab.net.upstream import forward
-from pytest_stwab.runner.sent import message_events, request_event
 from tests.desk import task
 from tests.net.servers import port_of, raw_server
 from tests.net.test_bodies import SOCKET, SOCKET_IO, jupyter, upload, zipped
