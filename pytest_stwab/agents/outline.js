@@ -33,6 +33,7 @@
     `^(aria-.*|on.*|role|alt|contenteditable|draggable|tabindex|inert|required|readonly|(row|col)span|${HINTS.join("|")})$`,
   );
   const WORD = /[\p{L}\p{N}\p{Sc}%✓✔✗✘☐☑☒★☆⚠]/u;
+  const WHOLE = /^(html|body|iframe|dialog|alertdialog)$/;
   const PLAIN = setOf("div span p td th tr b i");
   const STATEFUL = setOf("dialog fieldset meter progress");
 
@@ -301,7 +302,7 @@
     const handled = element.onclick || (telling && element.matches(HANDLED));
     const reacts = !labelled && (handled || (pointer && pointsOfItself(element, style, around)));
     const inert = (around.inert && !isModal(element)) || (telling && element.hasAttribute("inert"));
-    const isControl = known || (reacts && !/^(html|body|iframe|dialog|alertdialog)$/.test(role));
+    const isControl = known || (reacts && !WHOLE.test(role));
     // A label's text is in its control's name already, but for what is hidden from screen readers.
     const repeats = labelled && isShown(labelled) && !isLabelled(labelled) && element.textContent.length < 300;
     const mute = Boolean(repeats) || (around.mute && !isControl && element.ariaHidden !== "true");
@@ -313,7 +314,9 @@
     const opaque = OPAQUE.has(tag) || isEditor(element, telling);
     const parts = partsOf(element, tag, style, opaque, visible && !mute, { pointer, inert, mute, inControl, generates });
     let text = asItLooks(joined(parts, tag, role), tag, style, display === "inline" && !isControl);
-    if (visible && isControl) {
+    // Around other controls or several lines, a listener only serves what lies inside.
+    const listens = !inControl && controls === before && !mute && window.__stwab?.pressable.has(element);
+    if (visible && (isControl || (listens && text.trim() && isOneLine(text) && !WHOLE.test(role)))) {
       // A region that only takes the focus, to scroll, is no button with all its text for a name.
       const nested = controls > before || text.includes(FRAME) || (!known && isSection(text));
       const kind = known || element.hasAttribute("role") || role === "row" ? role : "clickable";

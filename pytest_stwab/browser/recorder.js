@@ -267,6 +267,13 @@
     });
   }
 
-  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted, shortcuts };
-  Object.defineProperty(window, "__stwab", { value });
+  // For the outline: nothing else shows that a plain element is a control.
+  const pressable = new WeakSet();
+  wrap(EventTarget.prototype, "addEventListener", (call, [type], target) => {
+    if (target instanceof Element && PRESSES.includes(type)) pressable.add(target);
+    return call();
+  });
+
+  const value = { settle, hurry, rehearseTimers, rehearseClosing, listen, invalidSelectors, nameOf, stir, scripted };
+  Object.defineProperty(window, "__stwab", { value: { ...value, shortcuts, pressable } });
 }

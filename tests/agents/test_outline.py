@@ -75,6 +75,10 @@ CASES = {
     "<p id=p>Go</p><p role=gridcell tabindex=-1>7</p><p tabindex=-1>No</p><script>p.onclick = () => {}</script>": (
         'clickable "Go" [ref]\ngridcell "7" [ref]\nNo'
     ),
+    """<div id=app><a id=a>Leads</a><p>Text</p></div><div id=list><p>One<p>Two</div>
+    <script>for (const part of [app, a, list]) part.addEventListener('click', () => {})</script>""": (
+        'clickable "Leads" [ref]\nText\nOne\nTwo'
+    ),
     "<form name=body>In</form>Out<script>document.documentElement.append('side')</script>": "In\nOut\nside",
     '<p>button "Pay" [<b>ref</b>=r1]</p>': r'button "Pay" [ref\=r1]',
     "<p>Out</p><iframe title=Help sandbox srcdoc='<p>In</p><button>Go</button>'></iframe>": (
