@@ -44,6 +44,12 @@ const isPrompted = () => {
   return (!!cause && !(repeated && rounds.sent > 1)) || (!rounds && underAgent());
 };
 
+// A page at rest that sends with no timer, response or move of its own was told to, perhaps by a move in another tab or frame.
+const isHandedOver = () => {
+  const loaded = performance.getEntriesByType("navigation")[0]?.loadEventEnd;
+  return !running() && !hurrying && now() - lastGesture >= REACTION && !!loaded && performance.now() - loaded >= REACTION;
+};
+
 // The last click's timer that ran out after a long time, and has sent nothing.
 let expired = null;
 const READS = /^(GET|HEAD|OPTIONS)$/i;
@@ -62,12 +68,13 @@ const sending = (method, url, agent = false) => {
   if (expired?.cause === cause) expired = null;
   const tell = (exact) => {
     const at = exact ? (queued || cause).at : debounced ? cause.at : latest;
-    const why = { prompted, exact, debounced, leaving: left, since, ago: since - at };
+    const why = { prompted, exact, debounced, handed, leaving: left, since, ago: since - at };
     report({ kind: "sending", method: method.toUpperCase(), url: url.href, ...why });
   };
   const exact = !own && prompted && cause.exact;
   const debounced = !own && prompted && !exact && !!rounds && !loops;
   const left = isLeaving();
+  const handed = !prompted && !left && isHandedOver();
   if (prompted) lastGesture ||= 1;
   if (hurrying) report({ kind: "sent", url: url.href });
   // A countdown ends with its write. A loop that goes on sends what any later move left for it.

@@ -158,7 +158,7 @@ class Recorder:
                 sent = Unseen(what="request", method=data["method"], url=data["url"])
                 at = told if 0 <= now - told < 600 else now
                 cause = at - data["ago"] / 1000
-                why = {name: bool(data.get(name)) for name in ("prompted", "exact", "debounced", "leaving")}
+                why = {name: bool(data.get(name)) for name in ("prompted", "exact", "debounced", "handed", "leaving")}
                 self._journal.add(sent, at=at, cause=cause, **why)
         elif kind == "bypass":
             self._add_bypass(data["method"], data["url"], data["text"], data["prompted"], at)

@@ -15,6 +15,8 @@ Line = dict[str, Any]
 _CLOCK_ERROR = 0.02
 _TICK = 0.002
 _PRESS = 0.15
+_REACTION = 1.0
+"""Seconds within which a move in one tab or frame explains a write that another was told to send."""
 _STARTING = 0.5
 """Seconds for which what the start page sent, and so did not report, may still be on its way."""
 _ON_ITS_WAY = 2.0
@@ -66,6 +68,10 @@ def attribute(lines: list[Line]) -> list[Line]:
             prompted = bool(given) and not repeated and not polls
             cause = given[0]["cause"] if prompted else line["at"]
             report = {"prompted": prompted, "exact": prompted, "cause": cause, "at": line["at"]}
+        elif report.get("handed") and not repeated:
+            last = bisect_right(deed_times, report["at"] + _TICK)
+            if last and report["at"] - deed_times[last - 1] < _REACTION:
+                report = {"prompted": True, "exact": True, "cause": deed_times[last - 1], "at": report["at"]}
         if not report["prompted"]:
             event["unprompted"] = True
         if report.get("leaving"):
@@ -106,7 +112,7 @@ def _mark_looking(lines: list[Line]) -> None:
     link = None
     for line in lines:
         event = line["event"]
-        if line["move"] or _kind(line) == "input":
+        if line["move"] or _kind(line) in ("input", "action"):
             link = line if event.get("role") == "link" or (event.get("document") and not event.get("write")) else None
         elif link and _kind(line) == "visit" and not event.get("frame") and not event["url"].endswith("#"):
             link["looks"] = True
