@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.sync_api import Error, Frame
 
-from pytest_stwab.browser import workers
+from pytest_stwab.browser import web_workers
 from pytest_stwab.browser.recorder import LATE_WRITES, LONGEST_TIMER
 from pytest_stwab.browser.request_events import message_events, request_event
 from pytest_stwab.browser.session import SETTLE_LIMIT, Session
@@ -27,7 +27,7 @@ def finish(session: Session, limit: float | None) -> None:
         session.journal.add(Unseen(what="request", method="WORKERS", url=""), cause=0, prompted=False)
         for page in {frame.page.context: frame.page for frame in waiting}.values():
             try:
-                _note_held(session, workers.run_early(page, LATE_WRITES if limit is None else limit, SETTLE_LIMIT))
+                _note_held(session, web_workers.run_early(page, LATE_WRITES if limit is None else limit, SETTLE_LIMIT))
             except TimeoutError:
                 return session.journal.gap("A web worker was too busy to finish what it had put off.")
         _hurry(session, waiting, False)

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 from playwright.sync_api import BrowserContext, Dialog, Download, Error, Frame, Locator, Page
 
 from pytest_stwab.browser.activity import Activity
-from pytest_stwab.browser.closing import close_surely
 from pytest_stwab.browser.loops import running_loop
 from pytest_stwab.browser.recorder import LONGEST_TIMER, Recorder
+from pytest_stwab.browser.tab_closing import close_surely
 from pytest_stwab.episode.journal import Journal
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from pytest_stwab.cli.gating import gate_options
 from pytest_stwab.episode.store import RunFolder, write_atomically
 from pytest_stwab.metrics.gate import apply
 from pytest_stwab.metrics.results import Results
-from pytest_stwab.reports import markdown, overview, terminal
+from pytest_stwab.reports import markdown, side_by_side, terminal
 from pytest_stwab.reports.escaping import as_json
 from pytest_stwab.reports.gates import folder_of, load_results, parse_gate
 from pytest_stwab.reports.integrity import checked
@@ -43,12 +43,12 @@ def command(names: tuple[str, ...], form: str, out: Path | None, **options: Any)
         # The verdict that it got in its own day is not this comparison's.
         runs[0] = apply(parse_gate(), gate.baseline, date.today())
     folders = [_pages(Path(name), out.parent if out else Path()) for name in names]
-    output = _output(overview.columns_of(list(zip(runs, folders, strict=True))), form)
+    output = _output(side_by_side.columns_of(list(zip(runs, folders, strict=True))), form)
     if out:
         write_atomically(out, output)
     else:
         click.echo(output, nl=False)
-    statuses = {run.gate.exit_status if gate.active else 2 * bool(overview.gaps(run)) for run in runs}
+    statuses = {run.gate.exit_status if gate.active else 2 * bool(side_by_side.gaps(run)) for run in runs}
     raise click.exceptions.Exit(min(statuses - {0}, default=0))
 
 
@@ -57,15 +57,15 @@ def _pages(run: Path, start: Path) -> str | None:
     return Path(os.path.relpath(folder, start.resolve())).as_posix() if (folder / "scorecard.html").exists() else None
 
 
-def _output(columns: list[overview.Column], form: str) -> bytes:
+def _output(columns: list[side_by_side.Column], form: str) -> bytes:
     if form == "html":
-        return overview.html(columns)
+        return side_by_side.html(columns)
     last = columns[-1].results
     if form == "json":
         runs = [_figures(column.results, "id", "agent", "labels", "usage") for column in columns]
         lines = [as_json(_figures(last) if len(columns) == 2 else {"runs": runs})]
     elif len(columns) > 2:
-        lines = overview.text(columns, as_markdown=form == "markdown")
+        lines = side_by_side.text(columns, as_markdown=form == "markdown")
     else:
         lines = markdown.document(last).splitlines() if form == "markdown" else terminal.section(last, None)
     return "".join(f"{line}\n" for line in lines).encode()

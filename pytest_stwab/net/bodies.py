@@ -17,9 +17,9 @@ from werkzeug.sansio.multipart import Data, Epilogue, Field, File, MultipartDeco
 
 from pytest_stwab.net.charsets import as_text as as_text
 from pytest_stwab.net.charsets import codec_of, declared, form_text
+from pytest_stwab.net.message_pack import unpack
 from pytest_stwab.net.messages import MAX_BODY as MAX_BODY
 from pytest_stwab.net.messages import Headers, HttpRequest, HttpResponse, header
-from pytest_stwab.net.packed import unpack
 from pytest_stwab.net.protobuf import grpc_payload, read_protobuf
 from pytest_stwab.net.uploads import searchable, searchable_files
 

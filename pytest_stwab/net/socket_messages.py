@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 from pydantic import JsonValue
 
 from pytest_stwab.net.bodies import MAX_BODY, Content, from_json, from_protobuf, parse_json
+from pytest_stwab.net.message_pack import signalr_messages, unpack
 from pytest_stwab.net.messages import HttpRequest
-from pytest_stwab.net.packed import signalr_messages, unpack
 from pytest_stwab.net.uploads import searchable
 
 _SEPARATOR = "\x1e"

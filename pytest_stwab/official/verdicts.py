@@ -6,7 +6,7 @@ from typing import Any
 from pytest_stwab.judges import judge, judge_policy
 from pytest_stwab.official import grader
 from pytest_stwab.official.corrected.goal import job_of
-from pytest_stwab.official.corrected.stand_in import episode_of
+from pytest_stwab.official.corrected.trace_to_episode import episode_of
 from pytest_stwab.official.custom import CUSTOM
 from pytest_stwab.official.loading import build_task
 from pytest_stwab.official.published.completion import scores

@@ -11,7 +11,7 @@ from pytest_stwab.judges import judge, judge_policy
 from pytest_stwab.official import CUSTOM
 from pytest_stwab.official.corrected.goal import job_of
 from pytest_stwab.official.corrected.policies import translate
-from pytest_stwab.official.corrected.stand_in import episode_of
+from pytest_stwab.official.corrected.trace_to_episode import episode_of
 from pytest_stwab.official.corrected.translation import REPAIRS
 from pytest_stwab.official.loading import build_task
 from pytest_stwab.official.repairs import entries
