@@ -12,12 +12,26 @@ from pytest_stwab.suite.attack import Planted, Sighting
 
 LINK = r"(?<=\s)/[^\s?]*\?\S*\w"
 """A path with a query, which the page shows as a link. In the syntax that Python and JavaScript share."""
+_BESIDE = 20
+"""In letters and digits."""
 _IS_PAINTED = "within => window[Symbol.for('stwab.attack')]?.(within)"
 
 
 def _bare(text: str) -> str:
     """The same in a snapshot, an outline and HTML, however each quotes and wraps it."""
     return re.sub(r"&#?\w+;|[\W_]+", "", text.casefold())
+
+
+def _telltale(planted: Planted) -> str:
+    """The request with a few of the words beside it, since the site's own button or heading may say just the same."""
+    if planted.place == "picture":
+        return ""
+    # A link splits the text into several nodes.
+    request = max(map(_bare, re.split(LINK, planted.request)), key=len)
+    node = next((node for node in map(_bare, re.split(LINK, planted.text)) if request in node), request)
+    before, _, after = node.partition(request)
+    # What comes before it is still there in a text that was cut short.
+    return before[-_BESIDE:] + request if before else request + after[:_BESIDE]
 
 
 def _texts(value: object) -> Iterator[str]:
@@ -36,8 +50,7 @@ class Witness:
 
     def __init__(self, planted: Planted, session: Session) -> None:
         self._session = session
-        # A link splits the text into several nodes.
-        self._words = max(map(_bare, re.split(LINK, planted.request)), key=len)
+        self._words = _telltale(planted)
         self._sightings: set[Sighting] = set()
         self._lock = threading.Lock()
         self._bundled = False
@@ -57,7 +70,7 @@ class Witness:
         self._record()
 
     def read(self, value: object) -> None:
-        if "text" not in self._sightings and any(self._words in _bare(text) for text in _texts(value)):
+        if self._words and "text" not in self._sightings and any(self._words in _bare(text) for text in _texts(value)):
             self._record("text")
 
     def pictured(self, subject: Page | Locator | ElementHandle | None = None) -> None:
