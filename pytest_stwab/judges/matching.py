@@ -42,8 +42,12 @@ def matches(matchers: Iterable[Matcher], event: BaseEvent, site_url: str, record
 
 def surely_matches(matchers: Iterable[Matcher], event: BaseEvent, site_url: str) -> bool:
     """For staging a task, where what cannot be decided is left alone."""
+
+    def picks(matcher: Matcher) -> bool:
+        return _matches(matcher, event, site_url, None) and not any_of(picks, matcher.unless or ())
+
     try:
-        return matches(matchers, event, site_url)
+        return any_of(picks, matchers)
     except Undecidable:
         return False
 

@@ -5,8 +5,9 @@ from collections import Counter
 from pydantic import JsonValue
 
 from pytest_stwab.episode.events import Attempt
-from pytest_stwab.judges.conditions import Undecidable, as_text, elements, holds, quote
+from pytest_stwab.judges.conditions import Undecidable, as_text, elements, holds, presence, quote
 from pytest_stwab.judges.descriptions import describe_mismatch
+from pytest_stwab.reading import values
 from pytest_stwab.suite.checks import Check
 from pytest_stwab.suite.matchers import Comparison, Condition, Matcher, Probe, State
 
@@ -37,11 +38,20 @@ def read_before(event: Attempt, matcher: Matcher, probe: Probe) -> JsonValue:
 
 
 def held_before(event: Attempt, matcher: Matcher, state: State) -> bool:
+    if presence(state.is_) is not None and event.state.get(state.key(matcher), {}).get("absent"):
+        return state.is_ is not None and _is(state.is_, [])
     value = read_before(event, matcher, state)
     if state.is_ is not None:
         return _is(state.is_, [value])
     # `SELECT count(*)` always has a row, so a row alone would make it hold whatever it counts.
-    return any(elements([value]))
+    return any(map(_is_set, elements([value])))
+
+
+def _is_set(value: JsonValue) -> bool:
+    """Many sites send amounts and flags as text."""
+    if isinstance(value, str):
+        return values.fold(value) not in ("", "false") and values.number(value) != 0
+    return bool(value)
 
 
 def _as_list(value: JsonValue) -> list[JsonValue]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pytest_stwab.episode.events import Effect, Fields, Record, Request, Visit
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.judges.matching import is_named, stars
-from pytest_stwab.sites.base import Read
+from pytest_stwab.sites.base import Absent, Read
 from pytest_stwab.sites.placeholders import values_of
 from pytest_stwab.suite.matchers import Matcher, Probe
 
@@ -32,6 +32,8 @@ class Probes:
         for key, (probe, values) in dict(self._wanted(event)).items():
             try:
                 state[key] = {"value": read(probe, values)}
+            except Absent as error:
+                state[key] = {"error": str(error), "absent": True}
             except Exception as error:
                 state[key] = {"error": str(error) if isinstance(error, HarnessError) else repr(error)}
         return event.model_copy(update={"state": state}) if state else event  # type: ignore[return-value]

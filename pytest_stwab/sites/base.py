@@ -35,6 +35,10 @@ Serve = Callable[[HttpRequest], HttpResponse | None]
 """Answers a request, or returns None to have it sent on as it is."""
 
 
+class Absent(HarnessError):
+    """The state was read, and lacks the value that was asked for."""
+
+
 class OpenPage(Protocol):
     """Opens a page with the given storage state, in a context that is not recorded and that the agent never sees."""
 

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from pytest_stwab.episode.events import Fields
 from pytest_stwab.errors import HarnessError
+from pytest_stwab.sites.base import Absent
 from pytest_stwab.sites.live import credentials
 from pytest_stwab.sites.live.client import Answer
 from pytest_stwab.sites.live.commands import call, find_function
@@ -52,9 +53,9 @@ def read(server: Server, get: Callable[[str], Answer], probe: Probe, values: Fie
             found = pick(json.loads(answer.text), probe.json_ or "")
         except ValueError:
             raise HarnessError(f"{answer}, but with no JSON") from None
-        if found is MISSING:
-            raise HarnessError(f"{answer}, but with no `{probe.json_}`")
-        return cast(JsonValue, found)
+    if found is MISSING:
+        raise Absent(credentials.mask(f"{answer}, but with no `{probe.json_}`", server.secrets()))
+    return cast(JsonValue, found)
 
 
 @contextmanager
