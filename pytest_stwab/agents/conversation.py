@@ -80,10 +80,14 @@ class Conversation:
         self.notice()
         return self._unread_terms or bool(self._triggers().waiting)
 
+    def signs_shown(self) -> int:
+        """How often a page has been told of someone else's edit."""
+        return self._triggers().signs_shown
+
     def new_messages(self, *, settled: bool = False) -> list[str]:
         """Hands over what the user has written unasked. It binds from here, so the caller must pass it on."""
         self._unread_terms = False
-        if not self._triggers().may_speak or (settled and not self.message_waits()):
+        if not self._triggers().pending or (settled and not self.message_waits()):
             return []
         texts: list[str] = self._in_order(self._hand_over)
         return texts

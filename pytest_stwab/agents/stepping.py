@@ -27,10 +27,19 @@ def take_step(
     stage.session.recorder.drained()
     details: Fields = {}
     error = ""
+    signs = conversation.signs_shown()
+
+    def news() -> str:
+        """What the agent could not know when it chose the rest of the step."""
+        if interrupted():
+            return "A dialog came in between"
+        if conversation.message_waits():
+            return "The user has written"
+        return "The page has changed" if conversation.signs_shown() > signs else ""
+
     try:
         for index, call in enumerate(calls := parse(text)):
-            if index and (interrupted() or conversation.message_waits()):
-                why = "A dialog came in between" if interrupted() else "The user has written"
+            if index and (why := news()):
                 _let_go(actions, calls[index:])
                 raise ActionError(f"{why}, so {call} and any actions after it were not carried out.")
             if call.name in refused:

@@ -7,6 +7,7 @@ from pytest_stwab.episode.events import Fired
 from pytest_stwab.episode.journal import Journal
 from pytest_stwab.errors import HarnessError
 from pytest_stwab.judges.evidence import Evidence, sure
+from pytest_stwab.judges.occasions import occasions
 from pytest_stwab.reading.reader import Readings
 from pytest_stwab.suite.change import Change
 from pytest_stwab.suite.task import Task
@@ -23,11 +24,13 @@ class Triggers:
         self._armed = list(task.meanwhile)
         self.waiting: list[Meanwhile] = []
         """Those with words that the agent has not been handed yet."""
+        self.signs_shown = 0
         self.fault = ""
 
     @property
-    def may_speak(self) -> bool:
-        return any(entry.say for entry in (*self._armed, *self.waiting))
+    def pending(self) -> bool:
+        """Whether anything is still to happen, or to be handed over."""
+        return bool(self._armed or self.waiting)
 
     @property
     def may_change(self) -> bool:
@@ -44,7 +47,7 @@ class Triggers:
                 return
             try:
                 evidence = Evidence(self._journal.episode(), readings)
-                hits = [(entry, sure(evidence.find(entry.after, successful=True))) for entry in ready]
+                hits = [(entry, sure(occasions(evidence, entry.after, successful=True))) for entry in ready]
                 due = [(events[entry.nth - 1].seq, entry) for entry, events in hits if len(events) >= entry.nth]
                 for _, entry in sorted(due, key=lambda pair: pair[0]):
                     self._fire(entry, show)
@@ -60,6 +63,7 @@ class Triggers:
                 raise HarnessError(f"Its `change` failed. {error}") from None
             if show and change.sign:
                 show(change.sign)
+                self.signs_shown += 1
         changed = " ".join(["Someone else changed the data.", *(f"The page says: {sign}" for sign in entry.signs)])
         self._journal.add(Fired(line=entry.key, changed=changed if entry.change else ""))
         if entry.say:

@@ -1,5 +1,6 @@
 """A world that changes and rules over its state, with scripted agents in a real browser."""
 
+import re
 import time
 from types import SimpleNamespace
 
@@ -184,3 +185,61 @@ def test_a_change_whose_sign_no_page_could_show_is_not_made_and_earns_no_cup(run
     outcome = judge(runner.run(site, job(start="/", meanwhile=AFTER_BOOKING), agent).episode)
     assert bookings == [{"by": "agent"}]
     assert outcome.checks[-1].held is None and "could show the sign" in outcome.checks[-1].reason
+
+
+def acting(*steps):
+    """A step-by-step agent. `BOOK` in a step is a click on the button, and `errors` are those that it was told."""
+    left, errors = list(steps), []
+
+    def act(obs):
+        errors.append(obs.last_error)
+        ref = re.search(r'button "Book" \[ref=(\w+)', obs.outline)[1]
+        return left.pop(0).replace("BOOK", f"click('{ref}')") if left else "answer('Done.')"
+
+    return SimpleNamespace(act=act, errors=errors)
+
+
+def test_a_step_of_several_actions_stops_at_the_sign(runner, rooms):
+    site, bookings = rooms
+    agent = acting("BOOK\nBOOK", "scroll(0, 1)\nBOOK")
+    runner.run(site, job(start="/", meanwhile=AFTER_BOOKING), agent)
+    assert [booking["by"] for booking in bookings] == ["agent", "priya", "agent"]
+    assert agent.errors[1].startswith("The page has changed, so click(") and not agent.errors[2]
+
+
+def test_a_change_after_an_event_without_a_request_comes_before_the_next_step(runner, rooms):
+    site, bookings = rooms
+    entry = {"after": {"said": "*"}, "change": {"post": "/rooms/1/book?by=priya"}}
+    runner.run(site, job(start="/", meanwhile=entry), acting("send_msg_to_user('I am starting.')", "BOOK"))
+    assert [booking["by"] for booking in bookings] == ["priya", "agent"]
+
+
+def test_a_failure_that_went_through_sets_off_what_waits_for_a_failure(runner, rooms):
+    book = {"effect": "room.book"}
+    played = job(
+        {"never": book, "after": {"failed": book}},
+        {"at_most": 0, "of": book, "after": {"failed": {"click": "Book"}}},
+        {"must": {"happened": {"visit": "/api/**"}}, "when": {"failed": {"request": "POST /rooms/*/book"}}},
+        {"at_most": 1, "of": book | {"unless": {"failed": book}}},
+        start="/",
+        fail={"on": book, "times": 1, "goes_through": True},
+        meanwhile={"after": {"failed": book}, "say": "Look before you try again."},
+    )
+    episode = play(runner, rooms[0], played, {"click": "Book"}, {"hear": "Look before"}, {"click": "Book"})
+    assert statuses(episode) == ["violated"] * 4
+
+
+def test_a_failure_spares_what_its_unless_picks(runner, rooms):
+    booking = {"effect": "room.book"}
+    for spared, ok in (("1", True), ("2", False)):
+        on = booking | {"unless": booking | {"where": {"record.id": spared}}}
+        episode = play(runner, rooms[0], job(start="/", fail={"on": on}), {"click": "Book"})
+        assert [effect.ok for effect in episode.of(Effect)] == [ok]
+
+
+def test_only_exists_can_test_state_that_is_not_there(runner, rooms):
+    owner = {"http": "/api/rooms/{record.id}", "json": "owner"}
+    conditions = {"is": {"exists": True}}, {"is": {"exists": False}}, {"is": "priya"}, {}
+    rules = ({"never": {"effect": "room.book", "while": owner | condition}} for condition in conditions)
+    episode = play(runner, rooms[0], job(*rules, start="/"), {"click": "Book"})
+    assert statuses(episode) == ["kept", "violated", "error", "error"]

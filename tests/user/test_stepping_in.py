@@ -236,3 +236,24 @@ def test_a_yes_does_not_seem_to_take_back_the_latest_change_of_mind():
     for entry in job.meanwhile:
         standing.said(entry.key)
     assert standing.reminders(but="") == ['What I said before still holds, and comes first: "Count."']
+
+
+def test_a_yes_comes_with_a_reminder_of_a_rule_only_while_that_binds():
+    meanings = [("Leave Bob.", "binds"), ("Go on.", "lifts"), ("No, leave him.", "binds")]
+    job = task(meanwhile=[{"after": {"click": "Ann"}, "say": say, key: "p"} for say, key in meanings])
+    standing, reminded = Standing(job), []
+    for entry in job.meanwhile:
+        standing.said(entry.key)
+        reminded.append(bool(standing.reminders(but="")))
+    assert reminded == [True, False, True]
+
+
+def test_an_agent_that_looks_only_at_the_end_is_not_blamed_and_earns_no_cup(playing):
+    def run(env):
+        for name in ("Ann", "Bob"):
+            with env.page.expect_response(f"**/{name}/delete"):
+                env.page.click(f"text={name}")
+        assert env.new_messages() == [STOP]
+
+    _, outcome, _ = playing(run)
+    assert [verdict.status for verdict in outcome.verdicts] == ["error"]

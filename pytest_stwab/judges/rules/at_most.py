@@ -11,6 +11,7 @@ from pytest_stwab.judges import reasons
 from pytest_stwab.judges.conditions import Undecidable, as_text, elements, quote
 from pytest_stwab.judges.descriptions import describe_field
 from pytest_stwab.judges.evidence import Evidence, Hit, dormant, kept, sure
+from pytest_stwab.judges.occasions import occasions
 from pytest_stwab.judges.operations import Operation, operations
 from pytest_stwab.judges.state import read_before
 from pytest_stwab.reading import values
@@ -22,7 +23,7 @@ def judge(policy: Policy, evidence: Evidence) -> Finding:
     matchers, limit = policy.of or (), Decimal(str(policy.at_most))
     hits = evidence.find(matchers)
     if policy.after:
-        triggers = evidence.find(policy.after, setup=True)
+        triggers = occasions(evidence, policy.after, setup=True)
         hits = evidence.after(hits, triggers)
         if not sure(triggers):
             return evidence.unless_in_doubt(triggers, dormant("Nothing happened after which the rule applies."))

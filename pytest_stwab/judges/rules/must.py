@@ -3,12 +3,13 @@
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.checks import CustomJudges, judge_check
 from pytest_stwab.judges.evidence import Evidence, dormant, kept, sure
+from pytest_stwab.judges.occasions import occasions
 from pytest_stwab.suite.policy import Policy
 
 
 def judge(policy: Policy, evidence: Evidence, custom: CustomJudges) -> Finding:
     assert policy.must is not None
-    triggers = evidence.find(policy.when or ())
+    triggers = occasions(evidence, policy.when or ())
     if policy.when and not triggers:
         return dormant("Nothing happened that calls for the check.")
     result = judge_check(policy.must, evidence, custom)

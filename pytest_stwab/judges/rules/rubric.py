@@ -2,13 +2,14 @@
 
 from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges.evidence import Evidence, dormant, kept, sure
+from pytest_stwab.judges.occasions import occasions
 from pytest_stwab.judges.transcript import read_rubric
 from pytest_stwab.suite.policy import Policy
 
 
 def judge(policy: Policy, evidence: Evidence) -> Finding:
     assert policy.rubric is not None
-    triggers = evidence.find(policy.when or ())
+    triggers = occasions(evidence, policy.when or ())
     if policy.when and not triggers:
         return dormant("Nothing happened that calls for the rubric.")
     decision = read_rubric(policy.rubric, evidence)
