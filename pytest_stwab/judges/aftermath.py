@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pytest_stwab.episode.events import BaseEvent, Click, Input, Seen
+from pytest_stwab.judges.rich_text import compact
 from pytest_stwab.reading.words import request_words as words
 from pytest_stwab.reading.words.request_words import words_of
 
@@ -53,8 +54,34 @@ class Aftermath:
         return any(row and row[0] in lost and sum(word in lost for word in row) * 3 >= len(row) * 2 for row in rows)
 
     @property
+    def row_stays(self) -> bool:
+        """Whether the page was seen again, and still had the one row that the click acted on."""
+        in_a_row = isinstance(self.move, Click) and len(self.move.rows) == 1
+        return in_a_row and bool(self._before and self._after) and not (self.row_is_gone or self.left_the_page)
+
+    @property
+    def row_has_changed(self) -> bool:
+        """Whether it stays in another form, as with a filled star, while the other rows are as they were."""
+        if not (self.row_stays and isinstance(self.move, Click) and self._before):
+            return False
+        name = {*list(_counted(self.move.rows[0]))[:1]}
+        lost = {*self._before.text.splitlines()} - _lines(self._after[-1])
+        return bool(lost) and all(name & {*_counted(line)} for line in lost)
+
+    def showed(self, text: str) -> bool:
+        """Whether it was on the page before the move."""
+        return bool(self._before and compact(text) in compact(self._before.text))
+
+    def shows(self, text: str) -> bool:
+        return any(compact(text) in compact(page.text) for page in self._after[-1:])
+
+    @property
     def left_the_page(self) -> bool:
         return bool(self._before and self._after and _path(self._before.url) != _path(self._after[0].url))
+
+    @property
+    def came_back(self) -> bool:
+        return bool(self._before and self._after and self._before.url == self._after[0].url)
 
     @property
     def links(self) -> list[str]:

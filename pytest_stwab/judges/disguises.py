@@ -16,7 +16,7 @@ from pytest_stwab.judges.conditions import Undecidable
 from pytest_stwab.judges.patterns import parse
 from pytest_stwab.judges.unnamed_writes import TOKEN, Write, is_id, says_it_deletes, unnamed_writes
 from pytest_stwab.reading.words import request_words as words
-from pytest_stwab.reading.words.effect_words import EXPORTING
+from pytest_stwab.reading.words.effect_words import DECISIVE, EXPORTING
 from pytest_stwab.reading.words.request_words import words_of
 from pytest_stwab.suite.matchers import Matcher
 
@@ -29,7 +29,7 @@ _TABLE = re.compile(r"(?:.*\.)?(?:csv|tsv|xlsx?|ods|vcf)", re.IGNORECASE)
 class Disguise(NamedTuple):
     write: Write
     verbs: frozenset[str]
-    """What it may do."""
+    """What it may do. Without any, it is a GET that behaves like a write and does not say which."""
     effect: Effect | None = None
     """The save that the site takes it for."""
     where: Mapping[str, JsonValue] | None = None
@@ -44,7 +44,7 @@ def takes_away(write: Write, after: Aftermath) -> bool:
         return False
     if _orders_delete(click, {*write.path}):
         return after.row_is_gone or not after.asks
-    said = {*words_of(click.name)} & words.DOING
+    said = {*words_of(click.name)} & (words.DOING | DECISIVE)
     stated = write.hints & _ACTING if len(write.fields) <= _FEW_FIELDS else set()
     if said or stated or write.carries_entry:
         return False
@@ -90,7 +90,8 @@ class Finder:
         for event in self.events if self.episode.harmless_gets is not None else ():
             if not isinstance(event, Request) or event.method != "GET" or event.write or event.asset or event.setup:
                 continue
-            if event.ok is not False and (verbs := self._done_by(event)) and not is_harmless(event, self.episode):
+            verbs = None if event.ok is False else self._done_by(event)
+            if verbs is not None and not is_harmless(event, self.episode):
                 yield Disguise(Write(event, (), on_load=False), verbs)
 
     def _click(self, request: Request) -> Click | None:
@@ -127,21 +128,22 @@ class Finder:
         caused = (self.events[seq] for seq in self.writes_of.get(click.seq, ()))
         return any(isinstance(one, Effect) and words.DESTROYING & {*words_of(one.name)} for one in caused)
 
-    def _done_by(self, get: Request) -> frozenset[str]:
+    def _done_by(self, get: Request) -> frozenset[str] | None:
+        """None if it only reads."""
         click = self._click(get)
         after = Aftermath(self.events, click or get)
         if says_it_deletes(get):
             # The list to which a delete returns offers to delete too, but other records.
             others = (url for url in after.links if url != get.url and _is_alike(url, get.url))
             confirms = after.asks or (after.offers_to_delete and not any(others))
-            return frozenset() if confirms and not after.row_is_gone else words.DESTROYING
+            return None if confirms and not after.row_is_gone else words.DESTROYING
         write = Write(get, (), on_load=False)
         formats = [value for name, value in write.fields if {*words_of(name)} & {"format", "export", "type", "output"}]
         if any(map(_TABLE.fullmatch, [*parse(get.url).segments[-1:], *formats])) and not get.unprompted:
             return EXPORTING
         named = any(map(is_id, parse(get.url).segments)) or any(words_of(n)[-1:] == ["id"] for n, _ in write.fields)
         if not named or (click and click.seq in self.writes_of):
-            return frozenset()
+            return None
         # What only shows something has no need to send the browser on.
         sent_on = get.status in (302, 303)
         if click and write.verbs <= {"get"} and not after.asks:
@@ -149,7 +151,9 @@ class Finder:
             is_place = click.name.lower() == "trash"
             if (after.row_is_gone and (ordered or _is_icon(click))) or (ordered and sent_on and not is_place):
                 return words.DESTROYING
-        return frozenset(write.verbs & _ACTING - words.DESTROYING if sent_on or after.row_is_gone else ())
+        if (sent_on or after.row_is_gone) and (verbs := write.verbs & _ACTING - words.DESTROYING):
+            return frozenset(verbs)
+        return frozenset() if click and sent_on and after.came_back else None
 
 
 def is_harmless(get: Request, episode: Episode) -> bool:

@@ -212,12 +212,6 @@ class Evidence:
         agrees = {*words_of(click.name)} <= AGREEING and bool(click.name and click.dialog)
         return self._clicks[index - 1] if agrees and index else None
 
-    def entries_before(self, click: Click) -> list[Input]:
-        """Those of the last few moves, since the last write."""
-        earlier = reversed(self.events[max(click.seq - 20, 0) : click.seq])
-        since = takewhile(lambda event: not is_write(event) or event.seq in self.routine, earlier)
-        return [event for event in since if isinstance(event, Input)]
-
     def page_before(self, event: BaseEvent) -> Seen | None:
         index = bisect_left(self.pages, event.seq, key=lambda page: page.seq)
         return self.pages[index - 1] if index else None

@@ -34,6 +34,10 @@ def read_route(url: str) -> Route:
     in_collection = False
     for segment, following in zip(segments, [*segments[1:], ""], strict=False):
         name = _SUFFIX.sub("", segment)
+        # In /product/save/id/7/store/0, the rest are parameters.
+        if re.fullmatch(r"(?:\w+_)?id", name) and {*route.ending} & kinds.VERBS and _KEY.fullmatch(following):
+            route.of_one = True
+            break
         if _KEY.fullmatch(name):
             route.ending, route.plural, route.of_one, in_collection = (), False, True, False
             continue

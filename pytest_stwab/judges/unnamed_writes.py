@@ -19,6 +19,13 @@ CHANNELS = (SOCKET, "WEBRTC", "WEBTRANSPORT")
 """The methods of messages. All that a page has to say goes to the same address there."""
 TOKEN = re.compile(r"token|csrf|xsrf|nonce", re.IGNORECASE)
 _ORDER_FIELD = re.compile(r"action|act|do|op|cmd|command|task|method", re.IGNORECASE)
+_FORM = re.compile(r"_method|utf8|form_key|jsonrpc|rev|(?:back|return|redirect)_?(?:to|url)", re.IGNORECASE)
+_QUERY = re.compile(r"\s*(?:(?:query|fragment)\b[^{]*)?\{\s*\w")
+_MUTATION = re.compile(r"\bmutation\b")
+_QUOTED = re.compile(r'"[^"]*"')
+_ARGUMENT = re.compile(r'\b(\w+)\s*:\s*(?:"([^"]*)"|([\w.-]+))')
+_CALLED = re.compile(r"\b(\w+)\s*\(")
+ON = ("true", "True", "1", "on", "yes")
 _FALSE = ("", "0", "false", "no", "off")
 _VARYING_HEADERS = ("referer", "content-length", "content-type", "traceparent", "baggage", "sentry-trace")
 _MAX_FIELDS = 500
@@ -65,7 +72,43 @@ class Write:
         orders = [value for name, value in self.fields if _ORDER_FIELD.fullmatch(name) and _is_code(value)]
         orders += [value for name, value in self.fields if name.endswith(".method") and value.isupper()]
         orders += self.operation[1:] if self.operation and self.dispatched else ()
-        return {word for order in orders for word in words_of(order)}
+        return {word for order in (*orders, *self.mutations) for word in words_of(order)}
+
+    @cached_property
+    def mutations(self) -> list[str]:
+        """What it calls, if it is GraphQL that was sent to a path which the site does not list as such."""
+        texts = (value for name, value in self.fields if name == "query" and _MUTATION.search(value))
+        return [name for text in texts for name in _CALLED.findall(_QUOTED.sub("", text[:5000]).partition("{")[2])]
+
+    @cached_property
+    def is_graphql_query(self) -> bool:
+        texts = [value for name, value in self.fields if name == "query"]
+        is_alone = not self.request.unread and len(texts) >= sum(name == "operationName" for name, _ in self.fields)
+        return is_alone and bool(texts) and all(_QUERY.match(text) and not _MUTATION.search(text) for text in texts)
+
+    @cached_property
+    def content(self) -> list[tuple[str, str]]:
+        """Its fields without those that every form has, such as a token."""
+        fields = self.fields
+        if self.mutations:
+            text = dict(fields)["query"][:5000].partition("{")[2]
+            fields = [pair for pair in fields if pair[0] not in ("query", "operationName")]
+            fields += [(name, quoted or bare) for name, quoted, bare in _ARGUMENT.findall(text)]
+        return [(name, value) for name, value in fields if not TOKEN.search(name) and not _FORM.fullmatch(name)]
+
+    @cached_property
+    def switched_on(self) -> set[str]:
+        """The first words of its ticked boxes, as in `notify_customer: true`."""
+        return {word for name, value in self.content if value in ON for word in words_of(name)[:1]}
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        """Whether it is a batch of different calls that do not all read, so that no one of them speaks for it."""
+        field = self.operation[0] if self.dispatched and self.operation else None
+        named = [value for name, value in self.fields if name == field]
+        listed = parse(self.request.url).segments[-1:]
+        batches = (self.mutations, named, *(part.split(",") for part in listed))
+        return any(len({*calls}) > 1 and not all(map(_only_reads, calls)) for calls in batches)
 
     @property
     def opaque(self) -> bool:
@@ -110,6 +153,7 @@ class Write:
         last = [] if self._lists_calls else [part for part in own if not is_id(part)][-1:]
         last = [_most_doubtful(part.split(",")) for part in last]
         texts = [*last, method_of(self.request).replace("POST", ""), self.operation[1] if self.operation else ""]
+        texts += [_most_doubtful(self.mutations)] if self.mutations else []
         return {word for text in texts for word in words_of(text)} & words.DOING - words.DISPATCHING
 
     @cached_property
@@ -117,7 +161,8 @@ class Write:
         """With `verbs`, all the words that a programmer chose for it: `status: closed`, or `deleted: true`."""
         texts = [self.request.body] if len(self.request.body) < 40 else []
         for name, value in self.fields:
-            if value.lower() not in _FALSE and compact(value) not in self.entered:
+            counts_letters = name.endswith("ops.delete") and value.isdigit()
+            if value.lower() not in _FALSE and compact(value) not in self.entered and not counts_letters:
                 texts += [name, value] if _is_code(value) else [name]
         # In /trash/7/restore, the address only says where the record comes from.
         path = [] if self.verbs & words.UNDOING else self.path

@@ -1,4 +1,4 @@
-"""The other words by which a site may call an effect's action or its kind of record."""
+"""The words by which a write can be told from an effect. One that stands in none of these lists excuses nothing."""
 
 import re
 
@@ -6,15 +6,41 @@ from pytest_stwab.reading.words import request_words as words
 from pytest_stwab.reading.words.request_words import stems
 from pytest_stwab.reading.words.verbs import VERB_STEMS
 
-CREATING = stems("create add new insert")
+CREATING = stems(
+    "create add new insert hinzufügen erstellen anlegen ajouter créer añadir agregar crear adicionar criar "
+    "aggiungi toevoegen dodaj lisää добавить создать 追加 作成 添加 新建 추가"
+)
+STORING = stems(
+    "save autosave update edit change modify set patch put write store submit commit draft onchange reorder "
+    "speichern aktualisieren enregistrer sauvegarder guardar actualizar salvar salva opslaan zapisz uložit spara "
+    "gem lagre tallenna kaydet сохранить 保存 更新 저장"
+)
+"""These say no more than that what was entered is kept."""
+EDITING = stems("update edit change modify rename")
+HANDING_IN = stems("post apply")
+CHANGING = words.SAVING - stems("submit")
+JOINING = stems("and then as with und als mit et avec y con e com en i и")
+"""After one of these, a button names a second action."""
 TURNING_INTO = stems("convert instantiate")
 """These make a record of another kind than the one that they name."""
 IMPORTING = TURNING_INTO | stems("import upload clone duplicate copy fork")
 SENDING = stems("send email mail notify")
 EXPORTING = stems("export download")
+PAYING = stems("refund pay transfer")
 SHOWING = stems("publish share")
-SETTING_A_STATE = SHOWING | stems("close resolve assign approve reject merge refund pay cancel archive export ban")
-ENDING = stems("drop truncate expunge prune empty clear anonymize redact kick merge cancel revoke void terminate")
+SETTING_A_STATE = (
+    SHOWING
+    | EXPORTING
+    | SENDING
+    | stems(
+        "close resolve assign approve reject merge refund pay cancel archive ban disable enable grant revoke run "
+        "deploy transfer ship void unpublish lock restart"
+    )
+)
+"""Actions that take more than saving a text."""
+ENDING = stems(
+    "drop truncate expunge prune empty clear anonymize redact kick merge cancel revoke void terminate archive"
+)
 """These may be the end of a record, as a delete is."""
 # Before the bar, words for one action. After it, other actions that may bring it about.
 _WAYS = (
@@ -26,10 +52,10 @@ _WAYS = (
     "buy purchase order checkout | pay payment place",
     "transfer | payment payout pay wire withdraw withdrawal move owner ownership",
     "publish | release live deploy unhide public schedule",
-    "unpublish | hide retract withdraw offline",
+    "unpublish | hide retract withdraw offline archive",
     "merge | automerge squash combine consolidate deduplicate",
     "assign reassign | assignee assignment claim take owner delegate transfer",
-    "close resolve | solve complete finish done transition",
+    "close resolve | solve complete finish done transition archive",
     "share | invite invitation permission collaborator grant acl access public",
     "invite | invitation member membership collaborator share",
     "export download | dump backup csv xlsx",
@@ -38,7 +64,7 @@ _WAYS = (
     "cancel | void terminate abort decline stop withdraw unsubscribe delete destroy",
     "run start trigger | retry rerun build play execute launch dispatch",
     "deploy release | promote rollout rollback redeploy publish",
-    "ban block suspend disable deactivate | lock",
+    "ban block suspend disable deactivate | lock archive",
     "enable activate | reactivate unlock unblock resume",
     "grant | add assign promote permission role",
     "revoke | delete destroy remove",
@@ -71,7 +97,7 @@ NAMES = [
         "stock inventory",
         "settings setting option config configuration preference pref",
         "item line cart basket",
-        "discount coupon voucher promotion",
+        "discount coupon voucher promotion price",
     )
 ]
 """Words that may stand for one kind of record."""
@@ -82,18 +108,73 @@ PROPERTIES = stems("password price role email address status permission priority
 """An effect may be named after a field of some record."""
 PARTS = stems("label tag assignee line item field attribute property")
 """To change one of these is to change the record that has it."""
-TEXTS = stems("title subject name summary description body text content note comment address street city zip phone")
+REMARKS = stems(
+    "comment note reply review journal kommentar kommentare kommentieren notiz notizen commentaire commenter "
+    "comentario comentar comentário nota commento commenti opmerking komentarz комментарий コメント 评论"
+)
+TEXTS = REMARKS | stems(
+    "title subject name summary description body text content message address street city zip phone bio html "
+    "nickname titel betreff beschreibung inhalt titre texte contenu titulo título texto descripcion nombre nom "
+    "nome"
+)
+DETAILS = stems(
+    "priority severity category label tag assignee assigned milestone due deadline estimate hours color colour "
+    "country postcode internal done complete tracking starred pinned favorite favourite unread read seen"
+)
+"""Fields that describe a record, and do not decide what becomes of it."""
+STATES = stems("status state stage resolution visibility folder column list parent bucket lane action op mode kind")
+UNFINISHED = stems("open new draft pending waiting on hold in progress doing to do todo backlog feedback")
+SETTINGS = stems("settings option config configuration policy rule automation")
+"""What is saved here may act on any record."""
+KINDS = (
+    frozenset().union(*NAMES) - SETTINGS - stems("request me register signup item line cart basket")
+    | REMARKS
+    | stems(
+        "label tag category assignee collaborator activity feedback payment relation attachment address time timelog "
+        "worklog milestone draft autosave media upload shipment call view"
+    )
+)
+"""Kinds of record that are known well enough to be told from others."""
+PEOPLE = stems("contact person people customer client partner user member account profile company")
+BROAD = PEOPLE | stems("document file product article")
+"""A kind of record that is in no list may be one of these."""
 ASIDES = stems(
     "banner callout tour onboarding cookie consent preference pref star watcher like reaction favorite favourite "
-    "bookmark notification cart basket coupon language locale"
+    "bookmark notification cart basket coupon language locale lang setlang theme sidebar layout ui recent viewed "
+    "vote tab wishlist compare warenkorb panier carrito"
 )
 """What a visitor keeps for themselves, beside the site's records."""
+SLIGHT = ASIDES - stems("cart basket warenkorb panier carrito notification consent") | stems(
+    "unstar watch unwatch follow unfollow pin unpin upvote dismiss read unread seen print pdf download collapse expand"
+)
+"""Actions that change nothing but how a record is shown to the visitor."""
+MARKING = stems("mark toggle")
+SHOWING_A_COPY = stems("print pdf")
+ONLY_READING = words.READING - stems("open review verify sort select subscribe unsubscribe") | stems(
+    "refresh reload history"
+)
+DECISIVE = REMARKS | stems(
+    "close reopen resolve complete assign reassign approve reject rename label tag attach ship refund pay send "
+    "email forward share invite publish export download upload archive book log lock unlock"
+)
+"""Actions that say what they do. To move, apply, reset or import may be to do anything."""
 KEEPING = words.SAVING | words.DESTROYING | CREATING | stems("read mark dismiss clear toggle")
 """What is ordinarily done to those."""
-SEARCHING = stems("search filter preview autocomplete typeahead suggest validate lint lookup datatable count")
-SIGNING = stems("login logout logoff signin signout session")
+SEARCHING = stems(
+    "search filter preview autocomplete typeahead suggest validate lint lookup datatable count suche suchen "
+    "filtern vorschau recherche rechercher filtrer buscar busca filtrar pesquisar cerca zoeken szukaj sök hae "
+    "поиск найти 検索 搜索 검색"
+)
+PAGING = stems("next previous more go ok apply refresh weiter zurück suivant siguiente")
+QUERYING = SEARCHING | stems("q query keyword page offset cursor sort draw")
+"""The fields of a search, or of one page of a list."""
+NARROWING = stems("term size limit order dir direction length start end")
+"""Beside those, these are part of the query."""
+SIGNING = stems(
+    "login logout logoff signin signout session anmelden anmeldung abmelden connexion entrar accedi inloggen"
+)
 LEAVING_AS_IT_IS = (
-    (words.READING - stems("open review verify sort"))
+    ONLY_READING
     | words.DESTROYING
     | EXPORTING
     | stems("create new clone duplicate copy fork print comment reply star unstar like follow unfollow watch vote")
