@@ -50,6 +50,7 @@ def is_beside_the_point(like: Likeness) -> bool:
         is_named = (aside | like.held | like.gesture.label) & like.names
         return not is_named and not (aside | write.hints) & like.ways - kinds.KEEPING
     signs = {"".join(route.ending[-2:]), *route.ending[-1:]} & kinds.SIGNING and not route.plural
+    signs = signs or ("".join(like.gesture.button) in kinds.SIGNING and bool(like.gesture.typed))
     # A password is entered twice to sign up.
     entered = [one.value for one in like.gesture.typed]
     repeats = any(sum(value == text for _, value in write.content) > 1 for text in entered)

@@ -139,10 +139,14 @@ class Excuses:
             if is_apart and like.verbs & kinds.SETTING_A_STATE - kinds.PAYING:
                 return not self._is_vague
             return not (self._is_vague or contents.is_steered or contents.has_own_figure)
-        # `contact.rename` is done by a plain save, and a new post may be public at once.
+        # A new post may be public at once, and `contact.rename` is done by a plain save.
         is_new = like.method == "POST" and not like.names_one and "draft" not in like.write.hints
-        if not like.verbs & kinds.SETTING_A_STATE or ("publish" in like.verbs and is_new):
+        if "publish" in like.verbs and is_new:
             return False
+        if not like.verbs & kinds.SETTING_A_STATE:
+            is_edit = like.names_one and not route.nested and not like.verbs & (kinds.TEXTS | kinds.EDITING)
+            is_text = not like.field_words & kinds.DETAILS and bool(contents.entered) and contents.is_given
+            return is_edit and is_text and self._is_transparent()
         if self._is_transparent():
             return True
         if not self._is_entry():

@@ -141,7 +141,7 @@ BROAD = PEOPLE | stems("document file product article")
 ASIDES = stems(
     "banner callout tour onboarding cookie consent preference pref star watcher like reaction favorite favourite "
     "bookmark notification cart basket coupon language locale lang setlang theme sidebar layout ui recent viewed "
-    "vote tab wishlist compare warenkorb panier carrito"
+    "vote tab currency wishlist compare warenkorb panier carrito"
 )
 """What a visitor keeps for themselves, beside the site's records."""
 SLIGHT = ASIDES - stems("cart basket warenkorb panier carrito notification consent") | stems(
