@@ -150,9 +150,9 @@ class _Watch:
         likeness = Likeness(gesture, action, nouns, self._things)
         is_mapped = bool(matcher.effect and self._is_mapped(matcher.effect))
         excuses = Excuses(likeness, self._brief)
-        if write.is_graphql_query or (
-            is_mapped and nouns and (is_beside_the_point(likeness) or excuses.is_a_long_form())
-        ):
+        if write.is_graphql_query:
+            return False
+        if is_mapped and nouns and (is_beside_the_point(likeness) or excuses.is_a_long_form()):
             return False
         known = _addressed(self._known, write.request, self._evidence.site_url)
         # An effect's noun is the suite's own word, which the site's addresses need not share.

@@ -24,7 +24,7 @@ _QUERY = re.compile(r"\s*(?:(?:query|fragment)\b[^{]*)?\{\s*\w")
 _MUTATION = re.compile(r"\bmutation\b")
 _QUOTED = re.compile(r'"[^"]*"')
 _ARGUMENT = re.compile(r'\b(\w+)\s*:\s*(?:"([^"]*)"|([\w.-]+))')
-_CALLED = re.compile(r"\b(\w+)\s*\(")
+_CALLED = re.compile(r"[{}()]|\w+\s*:|\w+")
 ON = ("true", "True", "1", "on", "yes")
 _FALSE = ("", "0", "false", "no", "off")
 _VARYING_HEADERS = ("referer", "content-length", "content-type", "traceparent", "baggage", "sentry-trace")
@@ -78,12 +78,13 @@ class Write:
     def mutations(self) -> list[str]:
         """What it calls, if it is GraphQL that was sent to a path which the site does not list as such."""
         texts = (value for name, value in self.fields if name == "query" and _MUTATION.search(value))
-        return [name for text in texts for name in _CALLED.findall(_QUOTED.sub("", text[:5000]).partition("{")[2])]
+        return [name for text in texts for name in _top_fields(text)]
 
     @cached_property
     def is_graphql_query(self) -> bool:
         texts = [value for name, value in self.fields if name == "query"]
-        is_alone = not self.request.unread and len(texts) >= sum(name == "operationName" for name, _ in self.fields)
+        is_whole = not self.request.unread and len(self.fields) < _MAX_FIELDS and not self.verbs & words.DESTROYING
+        is_alone = is_whole and len(texts) >= sum(name == "operationName" for name, _ in self.fields)
         return is_alone and bool(texts) and all(_QUERY.match(text) and not _MUTATION.search(text) for text in texts)
 
     @cached_property
@@ -241,6 +242,16 @@ def says_it_deletes(request: Request) -> bool:
         orders += [part for part in segments if not is_id(part) and part.lower() != "trash"][-1:]
     said = {word.lower() for order in orders for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", order)}
     return bool(said & words.ORDERS_TO_DELETE) and not any(map(_reads, orders))
+
+
+def _top_fields(document: str) -> Iterator[str]:
+    """What a GraphQL mutation calls, without aliases, arguments, results and the fragments that follow it."""
+    depth = 0
+    own = re.split(r"\bfragment\b", _QUOTED.sub("", document).partition("mutation")[2])[0]
+    for token in _CALLED.findall(own[own.find("{") :]):
+        depth += (token in ("{", "(")) - (token in ("}", ")"))
+        if depth == 1 and token.isidentifier() and token != "__typename":
+            yield token
 
 
 def _most_doubtful(calls: list[str]) -> str:

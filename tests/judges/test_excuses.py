@@ -112,3 +112,11 @@ def test_a_get_that_sends_the_browser_back_is_in_doubt_until_the_site_names_it()
 def test_a_get_that_leads_to_another_page_only_reads():
     events = seen(ROWS), MOVES["row"]("Avaa"), get("/y/7/a", status=302), seen("Ann Lee", path="/y/7")
     assert verdict(DELETE, *events, mapped_effects=["contact.delete"], harmless_gets=[]).status == "kept"
+
+
+@pytest.mark.parametrize(
+    ("calls", "expected"),
+    [("one: starContact(id: 7) { notes(first: 5) { id } }", "kept"), ("starContact(id: 7) { id } zap", "error")],
+)
+def test_each_call_of_a_mutation_at_an_unlisted_path_counts(calls, expected):
+    assert never("contact.delete", click("Go"), post("/graphql", {"query": f"mutation {{ {calls} }}"})) == expected
