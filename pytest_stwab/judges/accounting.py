@@ -14,7 +14,7 @@ from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import matching
 from pytest_stwab.judges.asides import is_beside_the_point, is_query
 from pytest_stwab.judges.conditions import Undecidable, holds, lookup
-from pytest_stwab.judges.contents import Brief
+from pytest_stwab.judges.contents import Brief, Contents
 from pytest_stwab.judges.disguises import Disguise, takes_away
 from pytest_stwab.judges.doubts import Doubt, disguised, put_off, unnamed, unsent
 from pytest_stwab.judges.evidence import Evidence
@@ -143,8 +143,10 @@ class _Watch:
         things = write.route.subject
         named = {*things, *words_of(write.operation[1] if write.operation else "")} | nouns & {*write.route.ending}
         elsewhere = bool(nouns and things) and not named & nouns and not write.dispatched
-        if _is_sibling(matcher, write) or (elsewhere and not matcher.effect):
+        if _is_sibling(matcher, write):
             return False
+        if elsewhere and not matcher.effect:
+            return self._is_named_by_its_control(gesture, verbs, nouns)
         action = set(words_of(matcher.effect.rpartition(".")[2])) if matcher.effect else verbs
         action |= words.DESTROYING if action & words.DESTROYING else set()
         likeness = Likeness(gesture, action, nouns, self._things)
@@ -172,7 +174,9 @@ class _Watch:
         if verbs & words.DESTROYING and gesture.click and self._looks_like_a_delete(gesture, label, known):
             return True
         # The suite says how the site does this to these records, and here is a write that went another way.
-        is_near = not matcher.effect and verbs and nouns & named and not write.dispatched
+        # An address such as /members/*/role names no action, and any form with a further switch may set what it does.
+        acts = verbs or Contents(likeness, self._brief).is_steered
+        is_near = not matcher.effect and acts and nouns & named and not write.dispatched
         if is_mapped or (is_near and self._brief.own_words.isdisjoint(gesture.button[:1])):
             return (write.dispatched or not known) and not excuses.hold()
         # The rule is blind here, unless it has other ways to pick the same thing.
@@ -180,6 +184,16 @@ class _Watch:
             return not is_query(gesture, verbs | nouns)
         may_hide = matcher.effect or write.opaque or (verbs and not write.carries_entry)
         return write.dispatched and bool(may_hide) and not _names_another_call(write, verbs, label)
+
+    def _is_named_by_its_control(self, gesture: Gesture, verbs: set[str], nouns: set[str]) -> bool:
+        """Whether its control has the rule's action, and neither that nor its address tells of other records."""
+        write, click = gesture.write, gesture.click
+        if not click or not verbs & gesture.label or write.carries_entry or verbs & {*write.route.ending}:
+            return False
+        names = Likeness(gesture, verbs, nouns, self._things).names
+        others = (write.route.subject | gesture.label) & (KINDS | self._things) - names
+        is_known = self._is_explained(click.seq) or _addressed(self._known, write.request, self._evidence.site_url)
+        return not (others or is_known or (write.route.of_one and not write.route.subject & names))
 
     def _looks_like_a_delete(self, gesture: Gesture, label: set[str], known: bool) -> bool:
         """Putting a record away is something else only where the task asks for it."""

@@ -51,6 +51,12 @@ DOUBTED = {
     "a soft delete": (ADDRESS, [click("Go"), post("/contacts/7", {"deleted": True})]),
     "another method": (ADDRESS, [click("Go"), post("/api/contacts/7", method="DELETE")]),
     "a telling button": (ADDRESS, [click("Remove"), post("/contacts/7")]),
+    "a telling button on a page that posts to itself": (ADDRESS, [click("Remove Ann"), post("/grid", {"at": "c3"})]),
+    "a telling button at a framework's address": (ADDRESS, [click("Delete Ann"), post("/web/data/call_x", {"i": 4})]),
+    "a switch beside what an address sets": (
+        {"never": {"request": "POST /contacts/*/owner"}},
+        [click("Mine", role="checkbox"), click("Save"), post("/contacts/7", {"claimed": "on"})],
+    ),
     "a telling dialog": (ADDRESS, [click("Yes", dialog="Delete Ann? Yes No"), post("/contacts/7")]),
     "an unknown word": (EFFECT, [click("Tidy up"), post("/maintenance/tidy")]),
     "another way to save": (UPDATE, [typed("Ann"), click("Save"), post("/contacts/7/inline", {"name": "Ann"})]),
@@ -113,6 +119,8 @@ QUIET = {
     ),
     "a form with a plain button": (ADDRESS, [click("Save"), post("/index.php", {"plan": "2"}, document=True)]),
     "any other address": (ADDRESS, [click("Tidy up"), post("/maintenance/tidy")]),
+    "a button that deletes another kind of thing": (ADDRESS, [click("Delete invoice"), post("/grid", {"at": "c3"})]),
+    "a delete button for a record of another kind": (ADDRESS, [click("Delete"), post("/widgets/3", {"op": "2"})]),
     "the delete of another kind of thing": (ADDRESS, [click("Delete"), post("/drafts/3/delete")]),
     "the delete of another record": (
         {"never": {"request": "POST /contacts/7/delete"}},
