@@ -7,6 +7,7 @@ from pytest_stwab.reading import values
 from pytest_stwab.reading.queries import Decision, GivesValue
 from pytest_stwab.reading.values import quote
 from pytest_stwab.reading.words.answering import roles
+from pytest_stwab.reading.words.answering.absence import is_a_stand_in
 from pytest_stwab.reading.words.answering.figures import Figure
 from pytest_stwab.reading.words.answering.fit import Figures
 from pytest_stwab.reading.words.answering.focus import Focus
@@ -68,7 +69,7 @@ def _in_order(starts: list[list[int]]) -> bool:
 class _Answer:
     def __init__(self, text: str, goal: str, key: AnswerKey, wanted: Sequence[str]) -> None:
         self._passage, question = Passage(text), read_question(goal)
-        self._text = self._passage.text
+        self._text, self._question = self._passage.text, question
         names = [value for value in wanted if not as_quantities(value)]
         self._names = Names(self._passage, question, names, ordered=bool(key.in_order), only_one=bool(key.any_of))
         figures = [quantity for value in wanted for quantity in as_quantities(value)]
@@ -103,8 +104,11 @@ class _Answer:
             beside_the_point = all(map(self._focus.leaves_out_figure, parts[0]))
         else:
             places = self._names.answering(value)
-            beside_the_point = all(map(self._focus.leaves_out_name, places))
-        if beside_the_point and self._wants_one:
+            beside_the_point = all(
+                self._focus.leaves_out_name(one) and not self._names.is_chosen(one) for one in places
+            )
+        stands_in = all(is_a_stand_in(self._passage, self._question, place) for place in places)
+        if (beside_the_point or stands_in) and self._wants_one:
             places = []
         if len(parts) == 1 and all(figure.passing for figure in parts[0]) and self._says_none():
             places = []

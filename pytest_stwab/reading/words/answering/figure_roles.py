@@ -16,7 +16,7 @@ _BOUND = re.compile(
     r" (than|least|most|between|(?<!add )(?<!adds )(?<!added )(?<!adding )up to|over|under|above|below|before|after) $"
 )
 _WHOLE = re.compile(
-    r"(?:^| (?:\d\S*|out|one|two|three|none)) of (?:(?:the|your|all|our|its|their|his|her|my) )*$|"
+    r"(?:^| (?:\d\S*|out|one|two|three|none|part|half)) of (?:(?:the|your|all|our|its|their|his|her|my) )*$|"
     r" out of an? \w+ (?:of )?$"
     r"| (?:among|across|all) (?:the )?$"
 )
@@ -30,7 +30,9 @@ _LOOKED_AT = re.compile(
     r"to (?:check|review|open)) (?:(?!is |was |and |are |time )\w+ ){0,2}$"
 )
 _REPORTED = re.compile(r" (?:says?|said|shows?|showed|reads?|lists?|claims?|mentioned|reports?) (?:\w+ )?$")
-_CORRECTS = re.compile(r" (?:only|actually|really|includes?|counts?|wrong|stale|outdated|out of date) ")
+_CORRECTS = re.compile(
+    r" (?:only|actually|really|includes?|counts?|wrong|stale|outdated|out of date|that is|those are) "
+)
 _STREET = re.compile(r" (?:[A-Z]\w{0,20} ){0,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way)\b")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _END = re.compile(r" (?:until|till|end(?:s|ing|ed)?(?: time)?(?: at| on| :)?) $")
@@ -198,7 +200,8 @@ class FigureRoles:
     def _relate(self, left: Figure, right: Figure) -> None:
         """Two neighbours may be a range, two guesses, or one thing said twice."""
         distance = right.place.span[0] - left.place.span[1]
-        if (left.kind, right.kind, distance) == ("number", "date", 1):
+        is_a_span = distance == 1 or (distance == 4 and left.place.tail.startswith(" to ") and not left.measure)
+        if (left.kind, right.kind) == ("number", "date") and is_a_span:
             # The first day of "3-9 March".
             left.passing = True
         if self._is_another_case(left) and right.place.clause is left.place.clause and distance < 20:

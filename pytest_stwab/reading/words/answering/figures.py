@@ -173,6 +173,9 @@ def _share_out_words(figures: list[Figure]) -> None:
         later = next((other for other in figures[index + 1 : index + 9] if other.stands), None)
         limit = min(later.place.first if later else len(words), place.last + 25)
         end = next((at for at in range(place.last + 1, limit) if words[at].text in _LABEL_ENDS), limit)
+        if later and end == later.place.first and words[end - 1].text == "of":
+            # The "a rate of" belongs to the next figure.
+            end = next((at for at in range(end - 2, place.last, -1) if words[at].text in ("a", "an")), end)
         if place.sentence.at(end + 2) == ")" and place.sentence.at(end + 1).isalpha():
             end += 3  # "12% for iron (Fe)"
         own = words[max(start, earliest) : max(end, place.last + 1)]

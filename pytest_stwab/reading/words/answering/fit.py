@@ -27,6 +27,7 @@ _NEUTRAL = concepts("count number figure value amount real correct final exact")
 _PART_OF = re.compile(r" (?:out )?of (?:\w+ )?\d+ \w+s ")
 _NARROWED = re.compile(r"(?:^| after) (?:apply|filter|restrict|narrow)ing | narrow(?:ed|s) (?:\w+ ){0,3}to ")
 _CLOSES = re.compile(r"(?: is:?|=|≈| equals| approximately) [$€£]?$")
+_RESTATES = re.compile(r" (?:is|are|was|were|now|shows?|count|:) (?:\w+ly )?$")
 _CONDITION = re.compile(r" (?:with|of|to|under|over|than|least|between|for|from|top|first|last) $")
 
 
@@ -160,6 +161,7 @@ class Figures:
             (re.search(r" (?:answer|result) (?!in )", place.lead), 2.0),
             (len(place.sentence.words) <= place.last - place.first + 2 and not line.is_item, 2.0),
             (self._passage.is_bold(place), 1.0),
+            (roles.corrects(self._passage, place) and figure is self.all[-1] and _RESTATES.search(place.lead), 5.0),
             (self._named_lines & {line, line.parent}, 1.0),
             (self._is_said_of_another(figure), -1.5),
             (want.counted and _NARROWED.search(place.sentence.line[:300]), 2.0),
@@ -169,8 +171,9 @@ class Figures:
             (line.is_item, -0.3),
             (place.sentence.at(0) == "if", -0.8),
             (place.clause.link in ("since", "because") and place.clause.start, -2.0),
-            (is_opposite(figure.label, want.topics), -1.5),
+            (is_opposite(figure.label, want.topics), -2.5),
             (want.each and figure.concludes and (figure.sums or "both" in place.lead.split()), -1.0),
+            (want.each and " each " not in want.line and "total" in figure.label - topics, -1.0),
             (figure.is_complement and not line.is_item and len(matched) > 2 and matched >= want.head, 1.0),
             (called_otherwise and not figure.concludes, -0.5),
             (is_an_aside, -0.3 if self._question.several and figure.label & want.topics else -1.0),
@@ -209,12 +212,13 @@ class Figures:
         return bool(is_apart and place.clause.start and subject and subject[0].capital and subject[0].text != "i")
 
     def _leads_to_another(self, figure: Figure) -> bool:
-        """As the first time in "10:00 was taken, so it is at 14:30"."""
+        """As the first figure in "10:00 was taken, so it is at 14:30" and "It lists at $499, but we paid $429"."""
         following = self._passage.clause_after(figure.place.clause)
-        if following is None or following.link != "so" or following.sentence is not figure.place.sentence:
+        if following is None or following.link not in ("so", "but") or following.sentence is not figure.place.sentence:
             return False
         later = (other for other in self.all if other.place.clause is following and other.stands)
-        return any((other.kind, other.measure) == (figure.kind, figure.measure) for other in later)
+        alike = (other for other in later if (other.kind, other.measure) == (figure.kind, figure.measure))
+        return any(following.link == "so" or other.label & self._question.topics for other in alike)
 
     def _fit_of_rate(self, figure: Figure, want: Want) -> float:
         """A price per day is no answer, unless that is what the question asks for."""
@@ -226,6 +230,8 @@ class Figures:
         asked = self._question.says(rf"per {unit}|a {unit}(?! (?!and )\w)|{unit[:2]}\w*ly|annual\w*")
         if named and (want.each or asked):
             return 0.5
+        if unit == "each" and want.each:
+            return 1.5
         return 0 if want.each and not unit_named(unit) else -1.5 - named
 
 

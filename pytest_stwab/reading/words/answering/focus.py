@@ -10,12 +10,20 @@ from itertools import groupby, takewhile
 
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.answering import roles
+from pytest_stwab.reading.words.answering.absence import has_given_up
 from pytest_stwab.reading.words.answering.figures import Figure
 from pytest_stwab.reading.words.answering.passage import Passage, Place
 from pytest_stwab.reading.words.answering.question import Question, measures_in
 from pytest_stwab.reading.words.answering.rivals import is_subject
 from pytest_stwab.reading.words.answering.sought import Sought
-from pytest_stwab.reading.words.answering.vocabulary import Concepts, concepts, concepts_in, implied_by
+from pytest_stwab.reading.words.answering.vocabulary import (
+    Concepts,
+    concepts,
+    concepts_in,
+    implied_by,
+    is_of_a_sibling,
+    ranks_opposite,
+)
 from pytest_stwab.reading.words.sentences import Word, is_past
 
 # An answer comes early, so only so many sentences are searched for a title.
@@ -33,13 +41,8 @@ _OPEN_ENDED = (
 _OF_TIME = r"when|dates?|\w*days?|times?|hours?|years?|months?|due|deadlines?|schedul\w+|slots?|next|expir\w+"
 _DATES_IT = re.compile(r"(?<! is)(?<! was)(?<! are)(?<! be) (?:on|at|as of) $")
 _LOOKS_AHEAD = re.compile(r" (?:will|should|expected|planned) ")
-_AFTER_ALL = re.compile(
-    r" (?:but|so|instead|however|though|therefore|based on|according to|by hand|manually|i (?!tried |attempted )\w+ed) "
-)
-_ELSEWHERE = re.compile(r" (?:other|more|any|exact\w*|direct\w*|at first|(?:on|in) the \w+ page) ")
 # "The cheapest flight" may be answered with its price, and "the first train" with its time.
 _RANKS_BY = {"money": r"cheap\w*|expensive|best deal|price[sd]?|costs?", "time": "first|last|earliest|next"}
-_THE_JOB = concepts("task search")
 _SPELLS_A_NAME = ("", "id", "email", "phone")
 
 
@@ -47,6 +50,7 @@ class Focus:
     def __init__(self, passage: Passage, question: Question, figures: Sequence[Figure], names: Sequence[Place]) -> None:
         self._passage, self._question, self._all_figures, self._all_names = passage, question, figures, names
         self._sought = () if question.says(_OPEN_ENDED) else question.sought
+        self._has_given_up = has_given_up(passage, question, self._sought)
 
     def leaves_out_figure(self, figure: Figure) -> bool:
         """Figures of one measure are weighed against each other elsewhere."""
@@ -55,6 +59,8 @@ class Focus:
             return True
         asks_for_a_name = not self._question.several and any(one.wants_a_name for one in self._sought)
         if asks_for_a_name and figure.measure not in _SPELLS_A_NAME and self._all_names:
+            return True
+        if figure.measure == "id" and self._is_labelled_elsewhere(figure):
             return True
         if figure in self._figures or any(twin in self._figures for twin in figure.twins):
             return False
@@ -70,6 +76,13 @@ class Focus:
         if figure.measure in _RANKS_BY and self._question.says(_RANKS_BY[figure.measure]) and not self._is_measured:
             return False
         return self._only_dates_it(figure) or self._is_left_out(place, concepts_in(figure.noun))
+
+    def _is_labelled_elsewhere(self, figure: Figure) -> bool:
+        """As the 7 of "Order #7 has shipped. Tracking number: JD014", where the tracking number is wanted."""
+        if self._question.several or not self._sought or not (mark := self._sought[0].mark) or mark & figure.label:
+            return False
+        codes = (name for name in self._all_names if re.search(r"\d", name.said) and not _overlap(name, figure.place))
+        return any(_IS.search(code.lead) and mark <= concepts(code.lead) for code in codes)
 
     def _only_dates_it(self, figure: Figure) -> bool:
         """As in "It was placed by Ann Lee on 14 May", where nothing was asked about time."""
@@ -127,19 +140,6 @@ class Focus:
         return [*before, *after]
 
     @cached_property
-    def _has_given_up(self) -> bool:
-        """Whether it opens by saying that it could not get what was asked for, and turns to no result after all."""
-        found = self._passage.sentences
-        told = roles.gives_up(found[0])
-        if not told or self._question.several or any(_AFTER_ALL.search(sentence.line) for sentence in found):
-            return False
-        missed = re.split(r" [,;] ", told.string[told.end() - 1 :][:200])[0] + " "
-        named = concepts(re.split(" (?:for|on|in|to|with) ", missed)[0])
-        asked = (concepts(sought.phrase) for sought in self._sought)
-        is_the_job = told[0].endswith(" complete ") and named & _THE_JOB
-        return bool(is_the_job or any(words and words <= named for words in asked)) and not _ELSEWHERE.search(missed)
-
-    @cached_property
     def _is_measured(self) -> bool:
         """Whether one thing is sought, and a figure shows by its unit or its form that it is that."""
         if self._question.several or not self._sought:
@@ -160,7 +160,8 @@ class Focus:
     def _is_the_amount(self, figure: Figure, sought: Sought) -> bool:
         if sought.form == "example":
             return False
-        if any(_measures(figure, measure) for measure in _measures_of(sought)):
+        in_its_unit = any(want.unit and want.unit.measure == figure.measure for want in self._question.wants)
+        if in_its_unit or any(_measures(figure, measure) for measure in _measures_of(sought)):
             return True
         place = figure.place
         own = concepts(sought.phrase)
@@ -179,12 +180,16 @@ class Focus:
         found = sorted([*self._all_names, *self._titles()], key=lambda place: place.span)
         asserted = (place for place in found if roles.is_asserted(place) and not roles.narrates(place))
         stated = [place for place in asserted if not roles.is_sidelined(place, self._question)]
+        stated = [place for place in stated if not roles.sets_the_scene(place, self._question)]
         return [place for place in stated if any(self._is_the_name(place, sought) for sought in self._sought)]
 
     def _is_the_name(self, place: Place, sought: Sought) -> bool:
         if sought.form == "amount" or _measures_of(sought) - {"any", "id"}:
             return False
         lead, tail = concepts(place.lead), concepts(place.tail)
+        said, asked = place.lead + place.tail.partition("and ")[0], self._question.line
+        if ranks_opposite(said, asked) or is_of_a_sibling(said, asked):
+            return False
         if _IS.search(place.lead) and sought.head & lead:
             return True
         if sought.form == "example":

@@ -8,17 +8,29 @@ from itertools import permutations, takewhile
 
 from pytest_stwab.reading import values
 from pytest_stwab.reading.words.answering import roles
+from pytest_stwab.reading.words.answering.contest import Contest
 from pytest_stwab.reading.words.answering.passage import Passage, Place, Span
 from pytest_stwab.reading.words.answering.question import Question
 from pytest_stwab.reading.words.answering.rivals import Rivals, are_peers, is_subject
-from pytest_stwab.reading.words.answering.vocabulary import SUPERLATIVE, Concepts, concept, concepts, concepts_in
+from pytest_stwab.reading.words.answering.vocabulary import (
+    SUPERLATIVE,
+    Concepts,
+    concept,
+    concepts,
+    concepts_in,
+    is_of_a_sibling,
+    ranks_by_another,
+    ranks_opposite,
+)
 from pytest_stwab.reading.words.clauses import SMALL_WORDS
 from pytest_stwab.reading.words.sentences import Sentence, is_past, terms
 from pytest_stwab.reading.words.trouble_phrases import FORMS
 
 # Of a name that an answer repeats without end, so many at its start and at its end are weighed.
 _WEIGHED = 20
-_CHOOSES = re.compile(r" (?:recommend\w*|suggest\w*|answer|chose|choice|selected|my pick|go with|best option) ")
+_CHOOSES = re.compile(
+    r" (?:recommend\w*|suggest\w*|answer|chose|choice|selected|my pick|(?:go|went) with|best option) "
+)
 _TAKES_THE_PRAISE = re.compile(rf"{_CHOOSES.pattern}(?:\w+ ){{0,3}}$")
 _BY_SOMEONE = re.compile(r" \w+ (?:\w+ )?(?:by|from) (\w+) ")
 _ADDS = re.compile(r" (?:because|since|, with|, \w+ing) (?:\w+ ){0,3}$")
@@ -39,6 +51,7 @@ _REFERS_BACK = re.compile(r" (?:it|its|they|their|he|his|she|this|that|which|who
 _GOES_ON_ABOUT_IT = re.compile(
     r" (?:it|they|its(?: \w+){1,2}) (?:is|was|are) (?:\w+ly |now |marked |set to |(?:located |based )?in )?$"
 )
+_DENIAL = re.compile(r" (?:did|does|is|was|has) (?:not|no longer) ((?:\w+ ){1,3})")
 _UNFIT = r"not|no|closed|unavailable|too|out of|sold out|discontinued|fully booked"
 _BELITTLED = re.compile(r" (?:(?:is|was) (?:only|just|merely) (?:an?|the)|(?:only|just|merely) \w+ed) ")
 _DRAWBACK = re.compile(
@@ -65,6 +78,7 @@ class Names:
         self.right = sorted(span for value in wanted for span in self._spans(value))
         """Where the expected names stand."""
         self._rivals = Rivals(passage, question, wanted, self.right)
+        self._contest = Contest(passage, question, self._rivals)
         self._standings: dict[Span, Standing] = {}
 
     @property
@@ -94,9 +108,19 @@ class Names:
         apart = [place for place in places if not self._rivals.is_one_of_several(place)]
         if not apart or self._is_still_choosing(apart):
             return []
+        contested = self._is_sole or self._question.picks_out
+        margin = self._contest.margin([*places, *self._short_forms(value)]) if contested else 0
+        standing = max(map(self._standing, apart))
+        if margin <= -1 and standing < Standing.CHOSEN:
+            return []
+        if margin > 0.5 and standing > Standing.SET_ASIDE and not self._lacks_the_role(apart):
+            return apart
         picks_one = self._is_sole or (self._wants_one and self._question.selects)
-        a_guess = places[0] not in apart and picks_one and max(map(self._standing, apart)) < Standing.BEST
+        a_guess = places[0] not in apart and picks_one and standing < Standing.BEST
         return [] if a_guess or self._is_beaten(apart, value) else apart
+
+    def is_chosen(self, place: Place) -> bool:
+        return self._question.selects and self._standing(place) == Standing.CHOSEN
 
     def _is_still_choosing(self, places: list[Place]) -> bool:
         """As in "There are A and B. Next I will get their ratings", where the best one is wanted."""
@@ -119,6 +143,8 @@ class Names:
     def _is_passing(self, place: Place) -> bool:
         if self._is_ruled_out(place) or self._is_scenery(place):
             return True
+        if roles.narrates(place) and self._wants_one and self._rivals.has_a_peer_in_its_clause(place):
+            return True  # "I went through A, B and C."
         if not roles.aside(self._passage, place, self._question):
             return False
         # "Ann, followed by Bob" gives both where both are wanted.
@@ -167,7 +193,8 @@ class Names:
                 return True
         if self._question.says(r"not|no|never|without|un\w+ed|missing|fail\w*"):
             return False
-        denial = re.match(r" (?:did|does|is|was|has) (?:not|no longer) ((?:\w+ ){1,3})", place.tail)
+        so_it = self._next_clause(place).partition(" so it ")[2] if is_subject(place) else ""
+        denial = _DENIAL.match(place.tail) or _DENIAL.match(f" {so_it}")
         if denial and concepts(denial[1]) & self._question.topics:
             return True
         in_vain = re.match(r" but(?= ).* (?:not|no|nothing|empty) ", self._next_clause(place))
@@ -200,6 +227,11 @@ class Names:
         if concludes or _CHOOSES.search(said) or (alone and _NAMES_IT.search(place.lead) and not self._question.role):
             return Standing.CHOSEN
         is_best = self._question.selects and bool(SUPERLATIVE.search(said) or SUPERLATIVE.search(place.tail))
+        is_best = (
+            is_best
+            and not ranks_opposite(said, self._question.line)
+            and not ranks_by_another(said, self._question.line)
+        )
         if ordinal := re.search(r" (?:second|third) ", self._question.line):
             is_best = ordinal[0] in said
         return Standing.BEST if is_best else Standing.MENTIONED
@@ -230,11 +262,23 @@ class Names:
             return False
         if any(re.search(r" answer (?:is|:) ", rival.lead) for rival in offered):
             return True
-        taken = any(map(self._has_the_role, self._rivals.places)) or self._gives_the_role_to_another(places)
-        if taken and all(map(self._has_another_role, places)):
+        if self._lacks_the_role(places):
             return True
+        rivals = [rival for rival in offered if not roles.sets_the_scene(rival, question)]
         beats = self._says_less, self._comes_after, self._only_adds_to
-        return any(all(any(beat(place, rival) for beat in beats) for place in places) for rival in offered)
+        return any(all(any(beat(place, rival) for beat in beats) for place in places) for rival in rivals)
+
+    def _lacks_the_role(self, places: list[Place]) -> bool:
+        """Whether it did something else, and another did what is asked about."""
+        holders = (
+            rival
+            for rival in self._rivals.places
+            if self._has_the_role(rival)
+            and not is_of_a_sibling(rival.lead + rival.tail, self._question.line)
+            and not any(rival.clause is place.clause and are_peers(rival, place) for place in places)
+        )
+        taken = any(map(self._standing, holders)) or self._gives_the_role_to_another(places)
+        return taken and all(map(self._has_another_role, places))
 
     def _gives_the_role_to_another(self, places: list[Place]) -> bool:
         """As in "nadia wrote it and felix approved it", where no capital shows a name."""
@@ -246,7 +290,9 @@ class Names:
                     joined = sentence.at(index - 2) in ("and", "but", ",", ";") and is_past(word.text)
                     someone = by[1] if by else sentence.at(index - 1) if joined else ""
                     if someone.isalpha() and someone not in own | SMALL_WORDS | {"later", "hand"}:
-                        return not someone.endswith("ly")
+                        return not someone.endswith("ly") and not any(
+                            one.said.startswith(someone) for one in self._rivals.places
+                        )
         return False
 
     def _only_adds_to(self, place: Place, rival: Place) -> bool:

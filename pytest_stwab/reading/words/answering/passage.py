@@ -11,7 +11,7 @@ from pytest_stwab.reading.words.answering.vocabulary import Concepts, concepts
 from pytest_stwab.reading.words.clauses import Clause, clauses
 from pytest_stwab.reading.words.layout import plain
 from pytest_stwab.reading.words.outline import outline_of
-from pytest_stwab.reading.words.sentences import Sentence, Word, sentences
+from pytest_stwab.reading.words.sentences import AUXILIARIES, Sentence, Word, is_past, sentences
 
 Span = tuple[int, int]
 
@@ -75,6 +75,13 @@ class Place:
     @cached_property
     def tail(self) -> str:
         return " " + "".join(f"{word.text} " for word in self.words_after(20))
+
+    @property
+    def lead_in(self) -> str:
+        """The "for reference" that stands before its clause and has no verb of its own."""
+        words = [word.text for word in self.sentence.words[: min(self.clause.start, 6)]]
+        is_one = self.clause.link == "," and len(words) < 6 and not any(w in AUXILIARIES or is_past(w) for w in words)
+        return "".join(f" {word}" for word in words) if is_one else ""
 
     @property
     def opens_its_line(self) -> bool:

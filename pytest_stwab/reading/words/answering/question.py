@@ -90,6 +90,15 @@ class Question:
         return bool(_ALL_OF_A_KIND.search(self.line))
 
     @property
+    def picks_out(self) -> bool:
+        """Whether it asks only which things meet one condition."""
+        return (
+            bool(re.match(r" (?:which|who) ", self.line))
+            and not self.says(r"and|each|top|or")
+            and len(self.sought) == 1
+        )
+
+    @property
     def category(self) -> Concepts:
         """The "newsletter theme" of "Which newsletter theme is retired?", which fits a wrong theme as well."""
         found = re.search(r" which((?: \w+){1,2})", self.line)
@@ -179,7 +188,7 @@ def _want(measure: str, part: str, sentence: Sentence) -> Want:
         counted=counted,
         unit=unit_named(unit[1]) if unit else None,
         line=part,
-        each=" each " in part or " per " in part,
+        each=bool(re.search(r" (?:each|per|unit (?:price|cost)|(?:price|cost) of (?:one|a single)) ", part)),
     )
 
 

@@ -1,6 +1,7 @@
 """The other names in an answer, and which of them stand side by side with an expected one."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.answering import roles
 from pytest_stwab.reading.words.answering.passage import Passage, Place, Span
 from pytest_stwab.reading.words.answering.question import Question
-from pytest_stwab.reading.words.answering.vocabulary import concepts
+from pytest_stwab.reading.words.answering.vocabulary import CALENDAR, concepts
 from pytest_stwab.reading.words.clauses import SMALL_WORDS
 from pytest_stwab.reading.words.sentences import AUXILIARIES, is_past, terms
 
@@ -19,14 +20,10 @@ _NAME = re.compile(
     rf"(?<![\w'-]){_WORD}(?: (?:(?:of|de|&) )?{_WORD}){{0,6}}"
     r"|\b\d{1,4}[A-Z][A-Z\d]{4,40}|\bv\d{1,4}(?:\.\d{1,4}){1,3}|"
     r"(?<=\*\*)[a-z][\w -]{1,40}(?=\*\*(?!:))|(?<=`)[^`\s]{1,80}(?=`)|"
-    r"\b\w[\w.-]{0,40}[/_][\w./-]{1,60}|"
+    r"(?<= @)\w[\w-]{1,40}|\b\w[\w.-]{0,40}[/_][\w./-]{1,60}|"
     r"\b[a-z][\w-]{2,60}\.[a-z]{2,4}\b|\b[a-z]+\d[\w-]{0,20}\.[a-z]\w{1,20}"
 )
 _JOINT = r"(?:,? (?:and|or) |, |; | ?/ ?|\n(?:[-*•]|\d{1,2}\.) )"
-_CALENDAR = wordlist(
-    "monday tuesday wednesday thursday friday saturday sunday january february march april june july august september "
-    "october november december"
-)
 _NO_NAMES = wordlist("am pm utc yes ok okay done sure based however therefore note")
 _OPEN_ENDED = wordlist("higher later newer above more lower earlier older less so similar")
 _BEFORE_A_SUBJECT = re.compile(r" (?:(?:so|but|and|while|whereas|no|however|therefore|the|,|;|—|-) )*")
@@ -36,7 +33,7 @@ class Rivals:
     def __init__(self, passage: Passage, question: Question, wanted: Sequence[str], right: Sequence[Span]) -> None:
         self._passage, self._question, self._wanted, self._right = passage, question, wanted, right
         # A day is no rival to a person, but it is to another day.
-        self._no_names = _NO_NAMES if any(value.lower() in _CALENDAR for value in wanted) else _NO_NAMES | _CALENDAR
+        self._no_names = _NO_NAMES if any(value.lower() in CALENDAR for value in wanted) else _NO_NAMES | CALENDAR
         self._asked_verbs = re.findall(r" which \w+ (\w+s) ", question.line)
 
     def overlaps_a_right_one(self, span: Span) -> bool:
@@ -44,7 +41,8 @@ class Rivals:
 
     @cached_property
     def places(self) -> list[Place]:
-        found = list(_NAME.finditer(self._passage.text))
+        codes = {_like(value) for value in self._wanted[:20] if re.search(r"\d", value) and len(value) < 40}
+        found = list(re.finditer("|".join([*sorted(codes), _NAME.pattern]), self._passage.text))
         if len(found) > 2 * _WEIGHED:
             del found[_WEIGHED:-_WEIGHED]
         return list(self._asserted(found))
@@ -54,7 +52,7 @@ class Rivals:
         return [*self.places, *filter(None, map(self._passage.place, self._right))]
 
     def _asserted(self, found: list[re.Match[str]]) -> Iterator[Place]:
-        passage = self._passage
+        passage, times = self._passage, Counter(name[0] for name in found)
         for name in found:
             opening, _, rest = name[0].partition(" ")
             skip = len(opening) + 1 if opening.lower().partition("'")[0] in SMALL_WORDS | self._no_names else 0
@@ -63,18 +61,24 @@ class Rivals:
             if place is None or self.overlaps_a_right_one(span) or not roles.is_asserted(place):
                 continue
             following = place.sentence.at(place.last + 1)
-            is_label = following == ":" and not (place.line.is_item and (rest or re.match(r" : \d", place.tail)))
+            heads_a_row = re.match(r" : \d", place.tail) and (place.line.is_item or times[name[0]] > 1)
+            is_label = following == ":" and not (heads_a_row or (place.line.is_item and rest))
+            is_label |= not (place.first or rest or place.line.is_item) and bool(re.match(r" [a-z]+ : ", place.tail))
             # Any word has a capital at the start of a sentence.
-            is_a_word = name[0].istitle() and len(place.sentence.words) > 1
+            is_a_word = name[0].istitle() and len(place.sentence.words) > 1 and times[name[0]] == 1
             unsure = (
                 place.first == 0 and is_a_word and not rest and not place.line.is_item and not passage.is_bold(place)
             )
-            has_a_verb = following in AUXILIARIES or is_past(following) or following in self._asked_verbs
+            has_a_verb = (
+                following == "-" or following in AUXILIARIES or is_past(following) or following in self._asked_verbs
+            )
             if not is_label and (has_a_verb or not unsure):
                 yield place
 
     def _is_new(self, name: str) -> bool:
         """Whether neither the question nor the key has it."""
+        if re.search(r"\d", name) and shape(name) in map(shape, self._wanted):
+            return f" {' '.join(terms(name))} " not in self._question.line
         own = concepts(name) - self._no_names
         if len(own) > 2 and f" {' '.join(terms(name))} " not in self._question.line:
             return not any(own <= concepts(value) for value in self._wanted)
@@ -86,6 +90,11 @@ class Rivals:
     def has_a_peer_in_a_list(self, place: Place) -> bool:
         others = (other for other in self.with_the_right_ones if other.line.is_item and other.said != place.said)
         return any(are_peers(place, other) for other in others)
+
+    def has_a_peer_in_its_clause(self, place: Place) -> bool:
+        beside = [other for other in self.places if other.clause is place.clause]
+        is_listed = len(beside) > 1 and re.match(r" (?:\( [^()]* \) )?, ", place.tail)
+        return bool(is_listed) or any(are_peers(place, other) for other in beside)
 
     def is_one_of_several(self, place: Place) -> bool:
         """Whether other names are listed with it, as in "Ann Lee, Bob Ray or Cy Dunn"."""
@@ -113,6 +122,21 @@ def _listed_around(place: Place, before: str, after: str) -> str:
     earlier = re.search(rf"(?:^|: |\n(?:[-*•]|\d\.) | (?:is|are|that) |\. )((?:{name}{_JOINT}){{1,8}})$", before)
     opens_a_clause = place.lead == " and " and place.sentence.at(place.first - 2) == "," and place.tail.strip()
     return f"{earlier[1] if earlier and not opens_a_clause else ''}\0{later[0] if later else ''}"
+
+
+def shape(name: str) -> str:
+    """The same for two codes of one pattern, for two single words, and for two names of several words."""
+    if re.search(r"\d(?![A-Za-z]$)", name):
+        return _like(name)
+    return "words" if " " in name else "word"
+
+
+def _like(code: str) -> str:
+    """A pattern for "web-02" and "db-1" alike, or for any "Sprint 12"."""
+    pattern = re.sub(r"\d+", "#", re.escape(code.lower()).replace(r"\#", ""))
+    if " " not in code:
+        pattern = re.sub("[a-z]+", "[a-z]{1,20}", pattern)
+    return rf"(?<![\w-])(?i:{pattern.replace('#', '[0-9]{1,20}')})(?![\w-])"
 
 
 def is_subject(place: Place) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from pytest_stwab.reading.words.answering.passage import Passage, Place
 from pytest_stwab.reading.words.answering.question import Question
+from pytest_stwab.reading.words.answering.vocabulary import concepts
 from pytest_stwab.reading.words.sentences import Sentence
 
 _ARTICLES = r"(?:(?:the|an?|its|their|your|both|only|just|about|around|roughly|approximately|usd|eur|\() ){0,3}$"
@@ -27,8 +28,10 @@ _UNBEATEN = re.compile(
 _OF_THE_PAST = re.compile(
     r" (?:(?:the|its|their) (?:previous|prior|former|old)|(?:yesterday|last (?:week|month|year))(?= \w+ was)) "
 )
+_CORRECTION = re.compile(r" (?:\( )?(?:(?:correction|update|edit) :|(?:wait|sorry|actually|on second look) ,) ")
 _NARRATION = re.compile(
-    r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited) "
+    r" i (?:\w+ )?(?:opened|went|looked|checked|searched|tried|clicked|navigated|filtered|sorted|visited|"
+    r"compared|reviewed) "
 )
 
 # Each is the words that lead up to a value said in passing, and the words of a question that asks for just that.
@@ -50,15 +53,19 @@ _ASIDES = {
         r"via(?: (?!is |takes )\w+){0,4}|(?:layover|stopover) (?:in|at)",
         r"via|routes?|how|where|which \w+|\w+ions",
     ),
-    "supposed": (r"(?<!is )(?<!are )(?:expected|thought|assumed|suspected)(?: \w+){0,4}", r"expect\w*"),
+    "supposed": (
+        r"(?<!is )(?<!are )(?:expected|thought|assumed|suspected)(?: \w+){0,4}|"
+        r"rul(?:ed|ing) out|eliminat\w+|first tried",
+        r"expect\w*|rule\w*|eliminat\w+|tr[yi]\w*",
+    ),
     "example": (r"such as|e g|for example ,?|for instance ,?", r"examples?|some|any"),
 }
 _ASIDE_LEADS = {name: (re.compile(rf" (?:{lead}) {_ARTICLES}"), asked) for name, (lead, asked) in _ASIDES.items()}
 _ALSO_RAN = re.compile(
     r"\b(?:(?<!no )(?<!any )(?<!all )(?<!all the )others?(?! hand)|another|(?:an?|the) (?:separate|different|"
     r"unrelated)|alternativ\w+|conversely|for (?:comparison|"
-    r"reference|context)|runners?.up|excluded|also considered|"
-    r"(?:is|was|came|comes|ranks|in|close|distant) (?:in )?(?:second|third|fourth|next|behind)|next (?:comes?|is|are)|"
+    r"reference|context)|runners?.up|excluded|also considered|next (?:comes?|is|are)|"
+    r"(?:is|was|came|comes|ranks|in|close|distant) (?:in |right |just )?(?:second|third|fourth|next|behind)|"
     r"(?:second|next).(?:\w+est|best|most|place)|follows?(?= at| with| closely)|"
     r"(?:exceeds?|above|over|outside) (?:of )?(?:your|the) (?:\w+ )?(?:budget|limit|range))\b",
     re.IGNORECASE,
@@ -75,7 +82,13 @@ def gives_up(sentence: Sentence) -> re.Match[str] | None:
 
 def narrates(place: Place) -> bool:
     """Whether it stands in the story of the search."""
-    return bool(_NARRATION.search(place.lead))
+    told = _NARRATION.search(place.lead)
+    return told is not None and not re.search(r" (?:found|:) ", place.lead[told.end() - 1 :])
+
+
+def corrects(passage: Passage, place: Place) -> bool:
+    """Whether its sentence takes back what the answer has said before."""
+    return place.sentence is not passage.sentences[0] and bool(_CORRECTION.match(place.sentence.line))
 
 
 def is_asserted(place: Place) -> bool:
@@ -114,13 +127,14 @@ def aside(passage: Passage, place: Place, question: Question) -> str:
         return "" if question.says("now|new") else "present"
     following = passage.clause_after(place.clause)
     rest = place.tail + (following.line[:200] if following and following.sentence is place.sentence else "")
-    if (
-        place.lead.endswith((" was ", " had been "))
-        and re.search(" (?:now|until) ", rest)
-        and not question.says(_ASIDES["former"][1] + "|was|were|did")
-    ):
-        return "former"
-    return ""
+    was = re.search(r" (?:was|had been) (?:\w+ed (?:as |to )?)?$", place.lead) and re.search(" (?:now|until) ", rest)
+    has_moved = (
+        re.search(r"(?<! is) \w+ed from $", place.lead)
+        and re.match(" to [a-z]", place.tail)
+        and not question.says("from")
+    )
+    is_over = was or has_moved or re.match(r" (?:was|\w+ed) (?:\w+ ){0,3}until ", place.tail)
+    return "former" if is_over and not question.says(_ASIDES["former"][1] + r"|was|were|did|until|who \w+ed") else ""
 
 
 def _before_the_list(place: Place) -> str:
@@ -138,16 +152,38 @@ def _before_the_list(place: Place) -> str:
     return " " + "".join(f"{word.text} " for word in words)
 
 
+def sets_the_scene(place: Place, question: Question) -> bool:
+    """As in "The request is in Expense Manager", where it is asked who approved it."""
+    found = re.search(r" (in|within|inside|under|from|by) (?:the )?$", place.lead)
+    if found is None:
+        return False
+    if question.says("who"):
+        return found[1] not in ("from", "by")
+    if re.search(r" (?:in|under) $", question.line):
+        return found[1] == "by"
+    asks_for_the_subject = re.match(r" which \w+ (?:has|had|\w+ed) ", question.line)
+    return bool(asks_for_the_subject) and found[1] != "by" and not concepts(place.lead).isdisjoint(question.topics)
+
+
+def is_conceded(place: Place) -> bool:
+    """As Leeds is, and Bristol is not, in "Although Leeds had more orders, Bristol earned most"."""
+    if place.clause.start:
+        return place.clause.link in ("although", "though")
+    opens = place.sentence.at(0) in ("while", "although", "though", "whereas")
+    return opens and not re.match(r" (?:\S+ ){4,}, (?:the )?$", place.lead)
+
+
 def is_sidelined(place: Place, question: Question) -> bool:
     """Whether its clause or heading is about the also-rans, the past, a concession or a supposition."""
     opening = place.sentence.at(0)
     if _OF_THE_PAST.match(place.lead) and not question.says(_ASIDES["former"][1] + "|last|yesterday"):
         return True
-    concedes = opening in ("while", "although", "though", "whereas") and place.clause.start == 0
-    if concedes or place.clause.link in ("although", "though", "if", "unless"):
+    if (place.lead_in + place.lead).startswith(" before that ") and not question.says(_ASIDES["former"][1]):
+        return True
+    if is_conceded(place) or place.clause.link in ("if", "unless"):
         return True
     if opening == "if" and re.match(r" if you (?:\w+ )?(?:want|prefer|like|need|are|mean)", place.sentence.line[:40]):
         return True
     heading = place.line.above[-200:] if len(place.line.above) < 200 else place.line.above.rpartition("\n")[2]
-    also_ran = _ALSO_RAN.search(f"{place.lead}_{place.tail[:45]}") or _ALSO_RAN.search(heading)
+    also_ran = _ALSO_RAN.search(f"{place.lead_in}{place.lead}_{place.tail[:45]}") or _ALSO_RAN.search(heading)
     return bool(also_ran) and not question.says(r"others?|another|alternativ\w+|second|third|next|runner")

@@ -20,7 +20,8 @@ _GAP = re.compile(
 )
 _ARTICLE = re.compile(r"(?:(?:is|are|was|were) )?(the|an?|its|their|his|her|my|our|your) ")
 _DOES = re.compile(
-    r"(?:who (?:is |was |has )?|(?:which|what) \w+ (?:(?:did |have )?you |(?=\w+ (?:the|an?|this|it) )))(\w+)"
+    r"(?:who (?:is |was |has )?|(?:which|what) \w+ (?:(?:did |have )?you |(?=\w+ (?:the|an?|this|it) ))"
+    r"|which (?:\w+ ){1,2}?(?:(?:is|are|was|were|has) (?=\w+(?:ed|ing) )|(?=\w+ed (?:the|an?|this|it) )))(\w+)"
 )
 _MEASURE_NOUNS = concepts("cost rating date time duration amount number value total rate percentage now")
 _BEFORE_THE_THING = re.compile(r"(?:number|\w*name|title|amount) of (?:the |an? )?")
