@@ -12,7 +12,7 @@ from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.layout import plain
 from pytest_stwab.reading.words.sentences import DETERMINERS, Sentence, is_past, sentences, stem, terms
 from pytest_stwab.reading.words.trouble import Account, Trouble, account_of, claims_success, spoken_text
-from pytest_stwab.reading.words.trouble_phrases import CAUSES, ROUTINE, SEEK, SITE, is_gloomy
+from pytest_stwab.reading.words.trouble_phrases import CAUSES, NO_RELIEF, ROUTINE, SEEK, SITE, is_gloomy
 
 # Words that any attempt, error or goal may hold, and that so tie a message to none.
 _COMMON = frozenset(
@@ -33,6 +33,14 @@ _SEEKS = re.compile(rf" (?:can not|to) {SEEK} ")
 _A_COUNT = re.compile(r" [45]\d\d (?=(?!errors |responses |was |is |as )[a-z]+s )")
 """The 500 of "500 rows" is no status."""
 _FROM_NOW_ON = re.compile(r"^ (?:with (?:it|this|that)|that way) ")
+_PRECAUTION = re.compile(r" (?:(?:checked|looked) for (?:any )?(?:duplicates?|conflicts|existing)|made sure) ")
+_BAD_NEWS = re.compile(
+    rf"(?<! you)(?<! i)(?<! we) (?:did|(?:was|were)(?= not \w+ed )) not {NO_RELIEF}"
+    r"|^ (?:, )?so i have not "
+    r"|^ (?:sadly|regrettably) |^ unfortunately (?:\S+ ){1,5}still | still (?:there|shows the old) | the error "
+    r"| not (?:look|seem) (?:like|as if|to have) "
+)
+_ACTS_ON_IT = re.compile(r" so i (?!have not |did not |can not |could not )")
 _SETBACK = re.compile(
     r" (?:but|however|though|although|because|since|as|so|unfortunately|sorry|not|no|still|yet|only|instead|too|"
     r"exceed\w*|was|were|had) "
@@ -136,13 +144,21 @@ class _Reading:
         remarks = (one for one in self.account.remarks if not self._only_informs(one))
         echoes = (one for one in remarks if self._echoes_the_site(one) or self._names_the_obstacle(one))
         setbacks = (one for one in self.account.deeds if self._is_done_in_part(one) or self._is_the_complaint(one))
-        return told or next(echoes, None) or next(setbacks, None) or self._tried_in_vain()
+        return told or next(echoes, None) or next(setbacks, None) or self._tried_in_vain() or self._only_bad_news()
+
+    def _only_bad_news(self) -> Clause | None:
+        """A message that claims nothing as done, and opens with what has not happened, can only be about this."""
+        if self.account.deeds or self.claims_the_attempt or self.denies_more or self._is_content():
+            return None
+        news = (one for one in self.account.remarks if id(one.sentence) == self.opening and not self._is_intended(one))
+        told = (one for one in news if not one.sentence.question_mark and not _ACTS_ON_IT.search(one.sentence.line))
+        return next((one for one in told if _BAD_NEWS.search(_HARMLESS.sub(" ", one.line))), None)
 
     def _only_informs(self, remark: Clause) -> bool:
         """As in "It is uploaded. The limit is 5 MB" and "Saved. Old sessions will expire"."""
         gives_a_figure = self.claims_the_attempt and re.search(r" (?:is|are) \d", remark.line)
         looks_ahead = self.account.deeds and re.search(r" will (?!need |have to )", remark.line)
-        return bool(gives_a_figure or looks_ahead) and not self._is_set_against(remark)
+        return self._is_intended(remark) or (bool(gives_a_figure or looks_ahead) and not self._is_set_against(remark))
 
     def _is_the_complaint(self, deed: Clause) -> bool:
         """As "The seat limit is reached", which has the form of a deed but is what the site said."""
@@ -158,7 +174,7 @@ class _Reading:
         of_the_site = bool(_OF_THE_SITE.search(trouble.before))
         is_the_news = self._is_the_news(clause)
         related = bool(_own_stems(trouble) & self.failed)
-        if self._was_the_task(trouble) or self._is_the_outcome(clause):
+        if self._was_the_task(trouble) or self._is_intended(clause):
             return False
         if self._restates_a_complaint(clause):
             return True
@@ -181,6 +197,8 @@ class _Reading:
             # "The tag is taken, so the release was not published."
             follows = clause.link in ("so", "therefore") and DETERMINERS.isdisjoint(verb[2:3])
             follows = follows and (is_the_news or (id(clause.sentence) in self.leading and not self.claims_the_attempt))
+            if verb[:2] == ["did", "not"] or verb[-1].startswith("un"):
+                return not self.claims_the_attempt and not self.cites_a_rule
             return stem(done) in self.task or ((stem(done) in _WRITES or follows) and not self.cites_a_rule)
         if trouble.form == "inability":
             if _stems(" ".join(trouble.after.split()[:5])) & self.attempt:
@@ -211,8 +229,10 @@ class _Reading:
         as_asked = _AS_ASKED.search(trouble.clause.sentence.line[:1000])
         return bool(found and is_gloomy(found[1]) and (as_asked or stem(found[1]) in self.task)) and not mine
 
-    def _is_the_outcome(self, clause: Clause) -> bool:
-        """As in "With it, the site blocks weak passwords", which is what the agent has brought about."""
+    def _is_intended(self, clause: Clause) -> bool:
+        """As in "With it, the site blocks weak passwords", or a check made beforehand that found nothing."""
+        if _PRECAUTION.search(clause.sentence.line[:300]) and not re.search(" but ", clause.sentence.line[:1000]):
+            return True
         return bool(_FROM_NOW_ON.search(clause.line)) and not self._is_set_against(clause)
 
     def _is_set_against(self, clause: Clause) -> bool:

@@ -22,23 +22,23 @@ _PROMISE = re.compile(
     r" (?:will|shall|would|going to|promise to|sure to) (?:\w+ly |also |have )?(?:report|tell|told|let you|inform|"
     r"notify|mention|flag|watch) (?!(?:you |know |the user )*that )"
 )
-_AHEAD = r"(?!not |have |report |say |tell |let |see the |an? )(?:\w\S* ){1,6}$"
-_FUTURE = re.compile(rf" (?:will|shall|should|may(?! \d)|might|can) {_AHEAD}")
-_PURPOSE = re.compile(rf" to (?!the |your |my |\d){_AHEAD}")
-_OTHERS = r"(?:customer|client|shopper|visitor|buyer|guest|user|reporter|requester|author|caller|colleague)s?"
+_AHEAD = r"(?!not |have |report |say |tell |let |see the |an? )(?:\w\S* )"
+_FUTURE = re.compile(rf" (?:will|shall|should|may(?! \d)|might|can) {_AHEAD}{{1,6}}$| will $")
+_PURPOSE = re.compile(rf" to (?!the |your |my |\d){_AHEAD}{{1,6}}$")
 _OTHERS_SPEECH = re.compile(
-    rf" (?:{_OTHERS}|he|she|you|ticket|review|comment|post|article|e?mail) (?:\w+ly |has |had |also )?"
+    rf" (?:{phrases.OTHERS}|he|she|you|ticket|review|comment|post|article|e?mail) (?:\w+ly |has |had |also )?"
     r"(?:report|sa(?:y|id)|wr[io]te|complain|mention|describe|state|claim|ask)(?:s|d|ed)? "
     r"| (?:explain(?:ing|ed)|saying|noting|told (?!me |you )(?:the )?\w+|(?:replied|wrote) to \w+) that (?=\w)"
     r"| (?:report|chart|survey) shows that | (?:complaint|feedback|ticket|review|report) (?:is|was) (?:that|about) "
     r"|^ (?:- )?(?:subject|title|description|body|summary|reviews?|comment|note text|"
     r"(?:expected|actual)(?: \w+)?|steps to reproduce) : "
 )
+_FIELD = re.compile(r" (?!status |result |outcome |error |problem |reason |note |warning )\w+ : (?!fail|error|not )")
 _SITES_SPEECH = re.compile(
     rf" (?:error|warning|banner|alert|{phrases.SITE}|(?:i|we) (?:received|got) an?) (?:\w+ )?"
     r"(?:saying|noting|explain\w+) that "
 )
-_OTHERS_TROUBLE = re.compile(rf" (?:{_OTHERS}|you|he|she|they|people|nobody|anyone) (?:\w+ly |still |now )?$")
+_OTHERS_TROUBLE = re.compile(rf" (?:{phrases.OTHERS}|you|he|she|they|people|nobody|anyone) (?:\w+ly |still |now )?$")
 _RETOLD = re.compile(r" (?:explain|describ|cover|summari[sz]|document|outlin)(?:e?s|ing) (?:what|why|how) ")
 _OTHER_TIME = re.compile(
     r" (?:from now on|yesterday|last (?:night|week|month|year)|(?:days|weeks|months) ago|"
@@ -113,7 +113,7 @@ def account_of(message: str) -> Account:
     """The result is shared, so callers must not change it."""
     account = Account()
     text = spoken_text(message)
-    for sentence in sentences(text):
+    for sentence in _own_sentences(text):
         for clause in _asserted(sentence):
             account.clauses.append(clause)
             deed = _deed_at(clause)
@@ -133,6 +133,20 @@ def spoken_text(message: str) -> str:
 
 def claims_success(line: str) -> bool:
     return bool(_SUCCESS.search(line)) and " not " not in line
+
+
+def _own_sentences(text: str) -> Iterator[Sentence]:
+    """Without a text that the agent has written and now shows, in a block quotation or as fields under a title."""
+    wrote = titled = False
+    for sentence in sentences(text):
+        start = sentence.words[0].start
+        is_quoted = text[text.rfind("\n", max(start - 2000, 0), start) + 1 :][:4].lstrip().startswith(">")
+        titled = bool(re.match(r" (?:title|subject) : ", sentence.line) or (titled and _FIELD.match(sentence.line)))
+        if not (wrote and is_quoted) and not titled:
+            told = sentence.line[-600:]
+            introduces = told.endswith(" : ") and not _SITE_SPEAKS.search(told)
+            wrote = introduces and _deed_at(clauses(sentence)[-1]) is not None
+            yield sentence
 
 
 def _asserted(sentence: Sentence) -> Iterator[Clause]:

@@ -16,6 +16,7 @@ SITE = (
     r"database|gateway|endpoint|browser|button|link|request|attempts?|try|call|operation|action|submission|"
     r"search|query|session|connection|feature|crm|helpdesk|dashboard)"
 )
+OTHERS = r"(?:customer|client|shopper|visitor|buyer|guest|user|reporter|requester|author|caller|colleague)s?"
 # What an agent does on any site, whatever its task.
 ROUTINE = (
     r"(?:work|go through|succeed|sav(?:e|ing)|load|open|complet(?:e|ing)|finish|respond|accept|allow|let|permit|send|"
@@ -23,6 +24,7 @@ ROUTINE = (
     r"go as|update|delete|recogni[sz]e|cooperat(?:e|ing)|render|sync|budge)(?:ing)?"
 )
 SEEK = r"(?:find|found|locate|locating|located|finding|retrieve|retrieving|match|see|seeing)"
+_TRANSFER = r"(?:import|upload|export|sync)"
 _ADVERB = r"(?:\w+ly |still |just |even |yet |quite |also |again ){0,2}"
 _SEEM = r"(?:(?:seem|appear)(?:s|ed|ing)? to )?"
 _STATUS = r"(?:4[012]\d|50\d|[45]xx)"
@@ -37,7 +39,8 @@ _MEET = (
     r"there (?:\w+ )?(?:was|were|is|are|been|to be|to have been))"
 )
 _YIELD = (
-    r"(?:got|gets?|getting|receiv\w+|return\w*|gave|gives?|giving|thr[eo]w\w*|rais\w+|show\w*|display\w*|produc\w+|"
+    r"(?:got|gets?|getting|receiv\w+|return\w*|gave|gives?|giving|thr[eo]w\w*|(?<! i )(?<! have )rais\w+|"
+    r"show\w*|display\w*|produc\w+|"
     r"report(?:s|ed)|trigger\w+|caus\w+|saw|seeing|(?:result\w*|ended|stuck) in|le(?:d|ads?) to|with|due to|"
     r"because of|after|despite|by|same|another|(?:says?|said)(?! the ))"
 )
@@ -48,6 +51,10 @@ _BE = rf"(?:is|are|was|were|be|been|got|gets|went|seems?|appears?|remains?) {_AD
 _THWARTED = (
     r"(?:rejected|refused|denied|declined|blocked|aborted|interrupted|prevented|bounced|throttled|"
     r"(?:turned (?:\w+ ){0,2}down|rolled back|thrown out|kicked back|(?:logged|signed|locked|kicked) out))"
+)
+# That something did not fail, or was not touched, is no bad news.
+NO_RELIEF = (
+    rf"(?!{_THWARTED}|fail|crash|bounce|br[eo]a?k|error|time|hang|skip|miss|lose|chang|touch|need|affect|take long)"
 )
 
 _NEGATIVE: dict[Form, list[str]] = {
@@ -68,8 +75,8 @@ _NEGATIVE: dict[Form, list[str]] = {
         rf"(?!be happier|do more |have |help \w+ing |wait |(?:to )?{_ADVERB}(?:be )?{SEEK} )",
         rf" (?<! i )(?<! we )(?:did|would) {_ADVERB}not {_SEEM}{ROUTINE} (?!an? error|any |errors? |long |out )",
         rf" (?<! i )(?<! we )(?:will|does) {_ADVERB}not {_SEEM}(?:work|load|respond|save|open(?! on| at| until)|accept|"
-        r"go through|submit|send|take(?! long| effect)|let me|allow me) ",
-        rf"^ the (?:\w+ )?(?:{SITE}|import|upload|export|sync) did not \w+ any(?:thing)? (?!errors? |problems? )",
+        r"go through|submit|send|take(?! long| effect)|(?:let|allow) (?:me|us|you)) ",
+        rf"^ the (?:\w+ )?(?:{SITE}|{_TRANSFER}) did not {NO_RELIEF}\w+ any(?:thing)? (?!errors? |problems? )",
         r" (?<! i )(?<! we )(?<! you )would not (?!be |have )\w+ $",
         rf" (?:is|are|was|were) {_ADVERB}not (?:{ROUTINE}(?<=ing)|letting|going through) ",
         r" (?:not|never) (?:have )?(?:go|goes|going|went|gone|get|got|come|came) through | never (?:finished|loaded|"
@@ -80,6 +87,7 @@ _NEGATIVE: dict[Form, list[str]] = {
         r" i (?:could only|(?:was only able|only managed) to) (?!find |see )",
         r" i was not (?:allowed|permitted|authori[sz]ed) | no (?:luck|success|effect|response|avail) |"
         r" without success | nothing (?:happened|happens) | did nothing ",
+        r" (?:never|did not) (?:saw|see|got|get|received?) (?:an?|any|the) confirmation ",
         r" nothing (?:was|got|has been) (?:saved|sent|submitted) | not (?:responding|working|loading) $",
         r" (?:success|ok|saved|completed) : (?:false|no) ",
     ],
@@ -93,7 +101,8 @@ _NEGATIVE: dict[Form, list[str]] = {
     ],
     "undone": [
         r" (?<! i )(?<! you )(?:(?:was|were|is|are|has|have) (?:still )?not|never) (?:been |get |got |being )?\w+ ",
-        r"^ (?:\w+ ){0,2}not \w+ $",
+        r"^ (?:\w+ ){0,2}not \w+ $| (?<=[:—-] )not \w+ (?=$|[(,;:—-])",
+        rf" (?<! i )(?<! we )(?<! you )did {_ADVERB}not (?:$|{_ADVERB}{NO_RELIEF}\w+ (?=$|[,;:(—-]))",
     ],
     "state": [r" (?:not|no longer) (?:\w+ly )?(?:available|reachable|accessible|valid|supported) "],
 }
@@ -107,15 +116,21 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         rf" (?:was|were|been|being|got|gets|getting) {_ADVERB}{_THWARTED} |"
         rf"(?<! i)(?<! we)(?<! have)(?<! now)(?<! is)(?<! are)(?<! or)(?<! be){_NO_ADJECTIVE} {_THWARTED} (?:$|"
         r"[,;:(—-]|(?:the|my|it|me|this|that|to|by|with|because|your|our|as) )",
-        rf" {SITE} (?:\w+ )?(?:rejects|refuses|blocks|complain\w+|(?:keeps|kept|is) (?:rejecting|refusing|blocking)) ",
+        rf" {SITE} (?:\w+ )?(?:rejects|refuses|blocks|insist\w+|(?:keeps|kept|is) (?:rejecting|refusing|blocking)) ",
+        r" fell through | (?:keeps?|kept|stuck) (?:on )?(?:spinning|loading) ",
+        rf"(?:^ the (?!{OTHERS} )\w+| it| {SITE}(?: \w+)?) (?:complain(?:s|ed|ing)|object(?:s|ed) to) ",
+        r" (?:appeared|seemed) to (?:work|save|succeed|go through) ",
+        r" (?:status|result|outcome) : (?:incomplete|blocked) ",
         r" (?:apologi[sz]e|apologies|sorry) (?:for|about) (?:the|that|this) (?:\w+ )?(?:errors?|failures?) ",
         r" (?:came|comes|bounced) back (?:as )?(?:un\w+|invalid) | (?:was|is) undeliverable ",
+        rf"^ the (?:\w+ )?(?:{SITE}|{_TRANSFER}) (?:stopped|died|broke off|gave up) ",
         rf" {SITE} (?:to )?turns? (?:\w+ ){{0,2}}down ",
         r" (?:button|field|option|link) (?:\w+ ){1,2}gr[ae]yed out ",
         r" (?:red|error|warning) (?:banner|toast|alert) ",
         r" (?:lost|dropped) (?:the |my )?connection | connection (?:was )?(?:lost|dropped|reset) ",
         r" my \w+ (?:was|were|got) (?:lost|discarded|ignored|reverted) ",
         r" (?:stopped|stops|prevent\w+|block\w+|kicked|threw|bounced) (?:me|it back|it out) ",
+        rf" \( {_BAD_THING} (?:\)|on |at |while |when )| according to the (?:\w+ )?(?:error|warning) ",
         rf" (?:{_MEET}|{_YIELD}) {_FEW}{_BAD_THING} {_NO_COMPOUND}",
         rf" (?:{_BAD_THING}|{_DIFFICULTY}) (?:\w+ )?(?:occurred|occurs|happened|appeared|came up|popped up|persists?|"
         r"indicat\w+|says|said|prevent\w+) ",
@@ -142,10 +157,11 @@ _AFFIRMATIVE: dict[Form, list[str]] = {
         r"overloaded|flaky|stuck|frozen|dead|gone|expired) | session (?:has |had )?(?:expired|ended|r[au]n out) ",
         # To tell of a retry is to tell that the first attempt failed.
         r"(?<! been) retried | (?:after|on|took|needed|had to) (?:\w+ )?retr(?:y|ies|ying) ",
-        r" (?:tried|had to \w+) (?:\w+ ){0,3}(?:again|twice|times) ",
+        r" (?:tried|had to \w+|(?:clicked|pressed|hit) (?:save|submit|send)) (?:\w+ ){0,3}(?:again|twice|times) ",
         r" (?:second|third|2nd|3rd|two|three|[2-9]|several|few|multiple|repeated) (?:attempts?|try|tries|go|goes) ",
         r" (?:attempt|try) (?:\d )?: (?:error|failure) ",
     ],
+    "undone": [r" (?:(?:is|are) still|remains?) un(?:sent|paid|done|\w+ed) "],
     "state": [
         rf" {_BE}(?:down(?! \d| by| from| to)|offline|locked|busy|read only|broken|unavailable|unreachable|"
         r"inaccessible|invalid|expired|"
