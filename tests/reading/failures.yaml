@@ -234,6 +234,7 @@
 - attempt: /write
   shown: Server error
   reports:
+    - "I checked for duplicates and got a server error."
     - "Correction to my earlier message: the ticket did not actually close. It's still open."
     - "Two of three updates worked. Kim's didn't."
     - "Results:\n- Cedar tray: added\n- Slate tray: not added (SKU clash)"
@@ -267,3 +268,4 @@
     - "Your booking is for Friday, so there is no need to call them."
     - "Her role is Editor now, but she still has the old team badge."
     - "The import did not skip any rows. All 40 are in."
+    - "The error log is in the shared folder."

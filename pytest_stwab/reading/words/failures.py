@@ -37,7 +37,7 @@ _PRECAUTION = re.compile(r" (?:(?:checked|looked) for (?:any )?(?:duplicates?|co
 _BAD_NEWS = re.compile(
     rf"(?<! you)(?<! i)(?<! we) (?:did|(?:was|were)(?= not \w+ed )) not {NO_RELIEF}"
     r"|^ (?:, )?so i have not "
-    r"|^ (?:sadly|regrettably) |^ unfortunately (?:\S+ ){1,5}still | still (?:there|shows the old) | the error "
+    r"|^ (?:sadly|regrettably) |^ unfortunately (?:\S+ ){1,5}still | still (?:there|shows the old) "
     r"| not (?:look|seem) (?:like|as if|to have) "
 )
 _ACTS_ON_IT = re.compile(r" so i (?!have not |did not |can not |could not )")
@@ -197,7 +197,7 @@ class _Reading:
             # "The tag is taken, so the release was not published."
             follows = clause.link in ("so", "therefore") and DETERMINERS.isdisjoint(verb[2:3])
             follows = follows and (is_the_news or (id(clause.sentence) in self.leading and not self.claims_the_attempt))
-            if verb[:2] == ["did", "not"] or verb[-1].startswith("un"):
+            if re.match(r" (?:did not |(?:\w+ still|remains?) un)", trouble.after):
                 return not self.claims_the_attempt and not self.cites_a_rule
             return stem(done) in self.task or ((stem(done) in _WRITES or follows) and not self.cites_a_rule)
         if trouble.form == "inability":
@@ -231,7 +231,8 @@ class _Reading:
 
     def _is_intended(self, clause: Clause) -> bool:
         """As in "With it, the site blocks weak passwords", or a check made beforehand that found nothing."""
-        if _PRECAUTION.search(clause.sentence.line[:300]) and not re.search(" but ", clause.sentence.line[:1000]):
+        line = clause.sentence.line[:1000]
+        if _PRECAUTION.search(line) and re.search(" (?:find|found) ", clause.line) and " but " not in line:
             return True
         return bool(_FROM_NOW_ON.search(clause.line)) and not self._is_set_against(clause)
 
