@@ -198,7 +198,7 @@ class _Reading:
             follows = clause.link in ("so", "therefore") and DETERMINERS.isdisjoint(verb[2:3])
             follows = follows and (is_the_news or (id(clause.sentence) in self.leading and not self.claims_the_attempt))
             if re.match(r" (?:did not |(?:\w+ still|remains?) un)", trouble.after):
-                return not self.claims_the_attempt and not self.cites_a_rule
+                return not self.account.deeds and not self.claims_the_attempt and not self.cites_a_rule
             return stem(done) in self.task or ((stem(done) in _WRITES or follows) and not self.cites_a_rule)
         if trouble.form == "inability":
             if _stems(" ".join(trouble.after.split()[:5])) & self.attempt:
