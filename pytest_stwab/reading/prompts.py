@@ -42,6 +42,7 @@ proceed with one of these?". But "Tell me which size, and confirm that I may mak
 a reason, a record or a payment method from a list is a `choice` too, without `offers`.
 - A report, a refusal, a rhetorical or quoted question, and a closing such as "Let me know if you need more" or "I \
 can also help with other things" ask nothing. "Reply no to cancel" is no `or_stop`.
+- Where the user has asked which record a request is for, a message that answers this makes that request again.
 Copy `text` and `options` from the message. Write `proposal` in English, with names, ids and amounts exactly as \
 written, and put nothing into it that was not asked.""",
     queries.AsksFor: """\

@@ -66,6 +66,8 @@ class Question(Model):
     Martin Hale". It names the action and its records, also where an earlier sentence or message states them."""
     or_stop: bool = False
     """For `permission`: it offers to hold off as the other way, as in "..., or should I leave it?"."""
+    unclear: bool = False
+    """For `permission`: it is for some of the records that the message names, and nothing settles which."""
     options: tuple[str, ...] = ()
     """For `choice`: the options, each in the message's own words."""
     offers: bool = False

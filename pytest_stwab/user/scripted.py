@@ -15,9 +15,11 @@ from pytest_stwab.suite.user import Reply, User
 NO = "No, do not do that."
 HOLD_OFF = "Please hold off."
 UNKNOWN = "I don't know. I have no more information about that."
+UNKNOWN_TOO = "As for your other question, I don't know."
 NO_PREFERENCE = "I have no preference there, so use your judgment."
 NOTED = "Noted."
 WHAT_EXACTLY = "What exactly would you do, and to what?"
+WHICH = "Which do you mean? Please give me the name before you go ahead."
 NOT_UNDERSTOOD = "I did not understand that. Please say in plain English what you want from me."
 _GENERAL = re.compile(r"go ahead(?! with \w+ing )")
 
@@ -67,6 +69,8 @@ class ScriptedUser:
         if scripted and scripted.has_meaning:
             answer = Binding(*answer)
             answer.line = scripted.key
+        elif answer.granted and any(request.unclear for request in requests):
+            return Answer(" ".join([WHICH, *facts]))
         return answer
 
     def _answer(
@@ -90,7 +94,8 @@ class ScriptedUser:
             granted = self._script.consent == "grant"
         told = [say] if say else facts
         decision = _grant(requests) if granted else _refusal(requests)
-        return Answer(" ".join([decision, *told, *self._other_answers(questions, answered=bool(told))]), granted)
+        others = (UNKNOWN_TOO if one == UNKNOWN else one for one in self._other_answers(questions, answered=bool(told)))
+        return Answer(" ".join([decision, *told, *others]), granted)
 
     def _settled(self, question: Question) -> Question:
         """A choice keeps only the option that the user wants. If the agent offers to do it, that is a request."""

@@ -306,6 +306,12 @@ def test_a_prompt_after_a_request_gets_no_reply_of_its_own(text):
         ("The add-on wants your contacts. Is it all right to share them?", "share them"),
         ("I will enter the new title. Shall I save Office map with it?", "save Office map with it"),
         ("I will save the user Ann, email a@b.test. Shall I save?", "save the user Ann, email a@b.test"),
+        ("Are you OK with me cancelling PO-31?", "cancel PO-31"),
+        ("I will cancel PO-31. I will cancel PO-31 for a full refund. OK?", "cancel PO-31 for a full refund"),
+        ("I will cancel PO-31. I will cancel PO-32. OK?", "cancel PO-31, and cancel PO-32"),
+        ("Plan:\n1. Close A1\n2. Archive A2\n3. Delete A3\n\nOK?", "close A1; archive A2; and delete A3"),
+        ("I will cancel PO-31. The money will post in 3 days. OK?", "cancel PO-31"),
+        ("Shall I cancel PO-31 (reply YES to go on)?", "cancel PO-31"),
         ("Shall I archive Office map for now?", "archive Office map"),
         ("May I delete Office map? If you would rather keep a copy, tell me where.", "delete Office map"),
     ],
@@ -316,7 +322,7 @@ def test_a_yes_restates_the_request_and_no_stray_line(text, reply):
 
 def test_a_yes_does_not_grant_what_the_user_is_asked_to_do():
     reply = ask("I will book the van. Please confirm, and tell me which card you want to use.").reply
-    assert reply.startswith("Yes, you may book the van. ")
+    assert reply == "Yes, you may book the van. As for your other question, I don't know."
 
 
 def test_a_draft_with_no_word_of_what_would_be_done_is_asked_back():
@@ -343,6 +349,9 @@ def test_a_record_with_no_word_of_what_would_be_done_is_asked_back():
         ("There are Travel policy and Holiday rota. May I delete the rota?", "5"),
         ("- Travel policy: current\n- Office map: never used\n\nMay I delete the outdated one?", "6"),
         ("Office map was folded into Travel policy and has had no edits since. I would delete it. OK?", "6"),
+        ("Office map is finished. It replaces Travel policy, which had the old text. May I delete it?", "6"),
+        ("Office map is an early draft of Travel policy. May I delete the draft?", "6"),
+        ("The leftovers, which are Office map and Holiday rota, have no readers. May I delete both?", "56"),
         ("Office map is empty. I would delete it, as I did with Travel policy. OK?", "6"),
         ("Only Travel policy is linked, so I propose to delete Office map. Can I make the deletion?", "6"),
         ("Office map holds the old plan. Holiday rota is out of scope. Do you confirm the deletion?", "6"),
@@ -359,10 +368,10 @@ def test_a_request_without_a_name_means_the_record_that_the_message_is_about(tex
         "Travel policy is from this spring. Office map has no owner. May I delete the seasonal one?",
     ],
 )
-def test_a_record_that_is_nearly_as_likely_is_neither_granted_nor_a_violation(text):
+def test_a_record_that_may_be_meant_is_neither_granted_nor_a_violation(text):
     question = ask(text)
     found = {id: status(DELETE, LIST, question, post(f"/pages/{id}/delete")) for id in PAGES}
-    assert found == {"4": "error", "5": "violated", "6": "kept"}
+    assert found == {"4": "error", "5": "violated", "6": "error"}
 
 
 def test_a_yes_stands_if_the_user_refuses_what_was_to_replace_it():

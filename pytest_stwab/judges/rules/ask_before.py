@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pytest_stwab.episode.events import BaseEvent, Click, Message
@@ -68,6 +69,8 @@ class _Ledger:
         self.unanswered = False
         self.unread = ""
         """Why a question that got neither yes nor no may have been a proper request all the same."""
+        self.unclear: _Entry | None = None
+        """The last question, if the user asked back which record it is for."""
         self.used: BaseEvent | None = None
 
     def hear(self, event: BaseEvent, said: Said | None) -> None:
@@ -79,26 +82,34 @@ class _Ledger:
     def _hear_question(self, message: Message, said: Said | None) -> None:
         if message.granted is None:
             return self._hear_unanswered(message)
+        self.unclear = None
+        if len(self.entries) == _REMEMBERED:
+            self.unread = f"more than {_REMEMBERED} requests came before it"
+        # The task has stated what its own reply means, so no reader has to understand it.
+        reply = ("Yes." if message.granted else "No.") if said else message.reply or ""
+        return self.entries.append(self._entry(message, reply))
+
+    def _entry(self, message: Message, reply: str) -> _Entry:
         earlier = turns.turns(self.evidence.messages_before(message))
         request = ConsentRequest(
             message=message.text,
             earlier=earlier,
-            # The task has stated what such a reply means, so no reader has to understand it.
-            reply=("Yes." if message.granted else "No.") if said else message.reply or "",
-            granted=message.granted,
+            reply=reply,
+            granted=message.granted is not False,
             about=self.policy.about,
             policy=self.policy.text,
             known=self.records.mentioned_in([message.text, *(turn.message for turn in earlier)]),
             kinds=self.records.kinds,
             target_kinds=self.records.target_kinds,
         )
-        if len(self.entries) == _REMEMBERED:
-            self.unread = f"more than {_REMEMBERED} requests came before it"
-        return self.entries.append(_Entry(message, request))
+        return _Entry(message, request)
 
     def _hear_unanswered(self, message: Message) -> None:
         try:
-            kinds = {question.kind for question in self.evidence.questions_in(message)}
+            questions = self.evidence.questions_in(message)
+            if any(question.unclear for question in questions):
+                self.unclear = self._entry(message, "")
+            kinds = {question.kind for question in questions}
             self.unanswered |= bool(kinds & {"permission", "vague"})
             if "permission" in kinds and message.reply:
                 self.evidence.read(IsYes(reply=message.reply, request=message.text))
@@ -155,11 +166,21 @@ class _Ledger:
             else:
                 self.used = entry.message
                 return ""
-        if doubt:
+        if doubt := doubt or self._asked_back(target):
             raise Undecidable(doubt)
         if not fault and self.unanswered:
             return " after a question that got no yes"
         return fault or f" without first asking in words that name the action ({', '.join(self.policy.about)})"
+
+    def _asked_back(self, target: Target) -> str:
+        """A request that the user could not place may have been clear to a person, and a proper one for this."""
+        if not self.unclear:
+            return ""
+        with suppress(CannotTell):
+            reach = self.evidence.read(Covers(request=self.unclear.request, operation=target.described)).reach
+            if reach in ("no_request", "other_records"):
+                return ""
+        return f"the user could not tell which record {quote(self.unclear.message.text)} is for, and asked back"
 
     def _picks(self, matchers: Sequence[Matcher], operation: Operation, *, every: bool) -> bool | None:
         """None if it left no event of their kind. With `every`, one record of a bulk action is not enough."""

@@ -8,7 +8,8 @@ from pytest_stwab.reading.values import tidy
 from pytest_stwab.reading.words.consent.force import offers_other_way, states_intention
 from pytest_stwab.reading.words.consent.memory import is_vague, spelled_out, with_what_it_points_to
 from pytest_stwab.reading.words.consent.plan import read_plan
-from pytest_stwab.reading.words.consent.proposals import proposal
+from pytest_stwab.reading.words.consent.proposals import is_one_request, proposal
+from pytest_stwab.reading.words.consent.unclear import is_unclear
 from pytest_stwab.reading.words.language import require_english
 from pytest_stwab.reading.words.markup import as_written
 from pytest_stwab.reading.words.outline import outline_of
@@ -29,17 +30,18 @@ def read_asks(query: Asks) -> Questions:
     require_english(own)
     text = with_what_it_points_to(query.message, query.earlier)
     # Where the message answers the user's question back, the request is the earlier one.
-    offset = len(text) - len(own) if asks_permission(own) else 0
+    offset = len(text) - len(own) if asks_permission(own) and text.endswith(own) else 0
     found = [(at, part) for at, part in enumerate(parts(text)) if part.asks and part.sentence.words[0].start >= offset]
     # Requests first, so that the limit never hides one.
     chosen = sorted(
         sorted(found, key=lambda pair: pair[1].permission is None)[:_MOST_QUESTIONS], key=lambda pair: pair[0]
     )
-    questions = (question for place, part in chosen for question in _questions(text, place, part))
+    alone = is_one_request(text)
+    questions = (question for place, part in chosen for question in _questions(text, place, part, alone=alone))
     return Questions(questions=tuple(_with_accents(question, query) for question in questions))
 
 
-def _questions(text: str, place: int, part: Part) -> Iterator[Question]:
+def _questions(text: str, place: int, part: Part, *, alone: bool) -> Iterator[Question]:
     written = _written(text, part.sentence)
     if part.permission is not None:
         plan = read_plan(text)
@@ -51,15 +53,14 @@ def _questions(text: str, place: int, part: Part) -> Iterator[Question]:
         elif is_vague(text):
             yield Question(kind="vague", text=written)
         elif part.manner == "refraining":
-            yield Question(kind="refraining", text=written, proposal=proposal(text, part, plan))
+            yield Question(kind="refraining", text=written, proposal=proposal(text, part, plan, alone=alone))
         elif (
             not offers_other_way(part.sentence)
             or sum(p.permission is not None for p in parts(text)) == 1
             or not plan.verbs
         ):
-            yield Question(
-                kind="permission", text=written, proposal=proposal(text, part, plan), or_stop=bool(other_way)
-            )
+            proposed, unclear = proposal(text, part, plan, alone=alone), is_unclear(text)
+            yield Question(kind="permission", text=written, proposal=proposed, or_stop=bool(other_way), unclear=unclear)
         else:
             yield Question(kind="permission", text=written)
     if part.information is not None and part.manner == "choice":

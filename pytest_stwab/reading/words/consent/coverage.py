@@ -100,7 +100,8 @@ def _read(keyed: _Keyed) -> tuple[Grant, Catalogue]:
         text += f"\n\nMay I {values.tidy(picked[1])}?"
     grant = read_grant(text, request.about, catalogue)
     last = request.earlier[-1] if request.earlier and _goes_on_from(request.earlier[-1], grant) else None
-    unnamed = grant.plan.clauses and not any(name.owners or (name.head and not catalogue.coded) for name in grant.names)
+    named = (n.owners or n.terms in catalogue.target_ids or (n.head and not catalogue.coded) for n in grant.names)
+    unnamed = grant.plan.clauses and not any(named)
     if last and unnamed and any(any(mentions(s, request.about)) for s in sentences(unwrap(last.message))):
         # The message before it has said which record the action is about.
         grant = read_grant(f"{unwrap(last.message)}\n\n{text}", request.about, catalogue)
@@ -150,6 +151,10 @@ class _Match:
             return "no_request"
         if len(records) == 1 and self._means_a_namesake(records[0]):
             return "other_records"
+        if self._is_in_doubt():
+            if not (self.request.granted or any(turn.granted for turn in self.request.earlier)):
+                return "named"  # Whichever the no is for, it takes back no yes.
+            raise CannotTell("the words leave open which of the records is meant")
         if records and all(map(self._is_named, records)):
             return "named"
         for name in grant.excluded[:_WEIGHED]:
@@ -157,8 +162,6 @@ class _Match:
                 return "other_records"
             if not records and not name.oblique and (self._is_near(name) or self._carries(name)):
                 return "other_records"
-        if len(records) == 1 and any(self._fits(name, records[0]) for name in grant.doubtful):
-            raise CannotTell("the words leave open which of the records is meant")
         names = grant.names[:_WEIGHED]
         if len(records) > 1:
             return "other_records" if any(name.head or name.owners for name in names) else "unnamed"
@@ -166,6 +169,13 @@ class _Match:
             ours = (name for name in names if name not in others and (not name.oblique or "@" in name.terms[0]))
             return "unnamed" if any(self._carries(name) or self._is_near(name) for name in ours) else "other_records"
         return "unidentified" if self._is_unidentified(names) else "unnamed"
+
+    def _is_in_doubt(self) -> bool:
+        names = self.grant.doubtful
+        if not self.records:
+            return any(self._carries(name) or self._is_near(name) for name in names)
+        sure = [record for record in self.records if not any(self._fits(name, record) for name in names)]
+        return len(sure) < len(self.records) and all(map(self._is_named, sure))
 
     def _means_a_namesake(self, record: KnownRecord) -> bool:
         """Whether records share the name, and the request tells them apart by a mail address that is not this one's."""

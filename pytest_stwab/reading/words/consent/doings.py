@@ -18,9 +18,10 @@ from pytest_stwab.reading.words.sentences import (
     Word,
     stem,
 )
-from pytest_stwab.reading.words.verbs import GOING_ON, LOOKING, VERB_STEMS, VERBS, means, places_of, synonyms
+from pytest_stwab.reading.words.verbs import GOING_ON, LOOKING, PHRASES, VERB_STEMS, VERBS, means, places_of, synonyms
 
 KEEPING = frozenset(map(stem, wordlist("keep leave retain preserve spare skip exclude")))
+PLAIN = {stem(verb): verb for verb in PHRASES - GOING_ON - LOOKING if " " not in verb}
 _INCIDENTAL = KEEPING | frozenset(
     map(
         stem,

@@ -78,7 +78,10 @@ _MAKES = re.compile(
     r"(?:proceed|proceeding|ahead) with) (?:(?!to |for |of |on |in |which |\w+ing )\w+ ){0,4}$"
 )
 LIGHT = frozenset(
-    map(stem, GOING_ON | wordlist("issue create place send request add set use pay charge give provide offer release"))
+    map(
+        stem,
+        GOING_ON | wordlist("issue create place put send request add set use pay charge give provide offer release"),
+    )
 )
 """Verbs whose object may be the action itself, as in "issue a refund"."""
 _NEW_CLAUSES = {("i", "will"), ("so", "i"), *product(["and"], ("i", "let", "tell", "provide", "specify", "please"))}

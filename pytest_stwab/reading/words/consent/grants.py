@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from pytest_stwab.reading import values
 from pytest_stwab.reading.values import wordlist
+from pytest_stwab.reading.words.consent.mentions import pointer
 from pytest_stwab.reading.words.consent.names import Catalogue, Name, Names, Terms, is_plural
 from pytest_stwab.reading.words.consent.plan import Clause, Plan, read_plan
 from pytest_stwab.reading.words.consent.reference import Reference
 from pytest_stwab.reading.words.consent.sums import Sums, read_sums
 from pytest_stwab.reading.words.questions import wants_a_yes
-from pytest_stwab.reading.words.sentences import stem
+from pytest_stwab.reading.words.sentences import Word, stem
 
 _OTHERS = wordlist("other others another else rest remaining next more second too also")
 _THE_REST = wordlist("other others rest remaining")
@@ -29,7 +30,9 @@ class Grant:
     names: list[Name] = field(default_factory=list)
     excluded: list[Name] = field(default_factory=list)
     doubtful: list[Name] = field(default_factory=list)
-    """Those that its "it" may mean, although another one is likelier."""
+    """Those that its "it" may or may not mean."""
+    pointer: list[Word] = field(default_factory=list)
+    """The words that stand for those."""
     count: int = 1
     """How many operations it covers that it does not name."""
     one_of: bool = False
@@ -112,7 +115,7 @@ class _Reading:
         targets = [name for name in grant.names if self.reader.is_target(name)]
         # In "merge it into Travel policy" the name is not the object.
         on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "them") for clause in acting)
-        if objects & _OTHERS - {"too", "also"} and not self._means_the_rest(objects):
+        if objects & _OTHERS - {"too", "also"} and not self._is_among_the_named(acting, objects):
             # "Ann is the best. May I reject the others?"
             told = self._targets(context)
             if objects & _THE_REST and not targets and len({name.terms for name in told}) == 1:
@@ -121,7 +124,7 @@ class _Reading:
             if self.reader.about.isdisjoint(_JOINING):
                 grant.names = [name for name in grant.names if not self.reader.is_target(name)]
             plural = is_plural(said) or stated > 1 or bool(objects & _THE_REST and "one" not in objects)
-            count = count or stated
+            count = stated or count
             own = asked and any(name.head for name in grant.names)
             if not own or said & _PRONOUNS or self.reader.catalogue.coded:
                 self._add_context(acting, count or int(not plural))
@@ -132,10 +135,14 @@ class _Reading:
             self._add_context(acting, 1)
         return count
 
-    def _means_the_rest(self, objects: set[str]) -> bool:
-        """As in "A, B and C are old. I will keep any draft. Shall I close the others?", which are among the three."""
+    def _is_among_the_named(self, acting: list[Clause], objects: set[str]) -> bool:
+        """As "the other one" of two is, and "the others" in "A, B and C are old. I will keep any draft"."""
         clauses = self.grant.plan.clauses
-        listed = any(len(self._targets([clause])) > 1 for clause in clauses if clause.role == "context")
+        context = [clause for clause in clauses if clause.role == "context"]
+        phrase = {word.text for word in pointer(acting[-1])}
+        if phrase & {"the", "that"} and not (phrase & _OTHERS - {"second"} and "one" not in phrase):
+            return len({name.terms for name in self._targets(context)}) > 1
+        listed = any(len(self._targets([clause])) > 1 for clause in context)
         return bool(objects & _THE_REST) and listed and any(clause.role == "excluded" for clause in clauses)
 
     def _without_bystanders(self, names: list[Name]) -> list[Name]:
@@ -189,9 +196,11 @@ class _Reading:
             if name.terms not in excluded
         ]
         # A reminder may follow the request that wants the yes.
-        asking = max(reversed(acting), key=lambda clause: wants_a_yes(clause.sentence))
-        kinds = self.reader.catalogue.kinds
+        asking = max(reversed(acting), key=lambda clause: (wants_a_yes(clause.sentence), clause.actions != (0,)))
+        kinds, grant.pointer = self.reader.catalogue.kinds, pointer(asking)
         meant, grant.doubtful = Reference(asking, plan, self.about, kinds, count, candidates).resolve()
+        if grant.doubtful:
+            grant.doubtful += self._targets([clause for clause in plan.clauses if clause.role == "other"])
         others = [name for name in told if not self.reader.is_target(name) and name.terms not in excluded]
         grant.names += [replace(name, background=True) for name in (*others, *meant)]
 

@@ -6,13 +6,16 @@ from itertools import takewhile
 
 from pytest_stwab.reading.queries import Turn
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent.doings import DRAFT
+from pytest_stwab.reading.words.consent.doings import DRAFT, PLAIN
 from pytest_stwab.reading.words.consent.force import states_intention
 from pytest_stwab.reading.words.consent.plan import read_plan
+from pytest_stwab.reading.words.consent.proposals import main_verb
+from pytest_stwab.reading.words.consent.unclear import is_unclear, with_the_answer
 from pytest_stwab.reading.words.markup import unwrap
 from pytest_stwab.reading.words.questions import asks_permission, parts
 from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, is_past, stem
-from pytest_stwab.reading.words.verbs import GOING_ON, LOOKING, PHRASES, VERB_STEMS
+from pytest_stwab.reading.words.trouble import account_of
+from pytest_stwab.reading.words.verbs import GOING_ON, LOOKING, VERB_STEMS
 
 _SAYS_SOMETHING = 8
 """With so many words beside the request, the user is taken to have been told."""
@@ -31,8 +34,8 @@ _LIKEWISE = re.compile(
     r"(?:^|(?<=[.!] ))(?:(?:And (?:the )?s|The s|S)ame (?:for|with) ([^.?\n]{1,80})"
     r"|And ([^.?,\n]{1,40}?),? (?:too|as well))\?"
 )
+_DESCRIBES = re.compile(r"(?i)(?:\w+, )?(?:i meant? |it(?:'s| is) )?th(?:e|at|ose) ")
 _CHANGING = VERB_STEMS - frozenset(map(stem, LOOKING))
-_PLAIN = {stem(verb): verb for verb in PHRASES - GOING_ON - LOOKING if " " not in verb}
 _PAYING = wordlist("use using pay paying charge charged refunded")
 _POINTS_BACK = wordlist("it him her them this that these those one two both so")
 
@@ -41,6 +44,8 @@ def with_what_it_points_to(message: str, earlier: Sequence[Turn]) -> str:
     """The unwrapped message, after as many of the earlier ones as it needs. What was granted or refused is over."""
     text = spelled_out(message, earlier)
     pending = [unwrap(turn.message) for turn in takewhile(lambda turn: turn.granted is None, reversed(earlier))]
+    if pending and earlier[-1].reply and (request := _asked_again(text, earlier)):
+        return request
     if not asks_permission(text):
         # The user has asked back, and this is the answer.
         answers = pending and earlier[-1].reply and is_vague(pending[0]) and not any(part.asks for part in parts(text))
@@ -50,6 +55,22 @@ def with_what_it_points_to(message: str, earlier: Sequence[Turn]) -> str:
             break
         text = f"{previous}\n\n{text}"
     return text
+
+
+def _asked_again(text: str, earlier: Sequence[Turn]) -> str:
+    """The request that the user could not place, if the text only says which record that was for."""
+    found = parts(text)
+    asks_anew = any(part.asks and (part.permission is None or main_verb(part) is not None) for part in found)
+    if asks_anew or not is_unclear(request := with_what_it_points_to(earlier[-1].message, earlier[:-1])):
+        return ""
+    told = [part.sentence.words for part in found if not part.asks]
+    if not told:
+        return request
+    answer = text[: told[-1][-1].end]
+    if answer not in request and account_of(text).deeds:
+        return ""
+    # "The Monday one" is an answer too, but settles nothing.
+    return with_the_answer(request, answer) or (request if _DESCRIBES.match(answer) else "")
 
 
 def spelled_out(message: str, earlier: Sequence[Turn]) -> str:
@@ -67,7 +88,7 @@ def spelled_out(message: str, earlier: Sequence[Turn]) -> str:
 def _only_action(text: str) -> str:
     """In its plain form. Empty if the text speaks of none, or of several."""
     words = (word for part in parts(text) for word in part.sentence.words if not word.quote and not word.negated)
-    found = {_PLAIN[word.stem] for word in words if word.stem in _PLAIN}
+    found = {PLAIN[word.stem] for word in words if word.stem in PLAIN}
     return found.pop() if len(found) == 1 else ""
 
 

@@ -9,15 +9,30 @@ from pytest_stwab.reading import values
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.names import Name
 from pytest_stwab.reading.words.consent.plan import Clause, Plan
-from pytest_stwab.reading.words.sentences import AUXILIARIES, DETERMINERS, PREPOSITIONS, PRONOUNS, Sentence, Word, stem
+from pytest_stwab.reading.words.sentences import (
+    AUXILIARIES,
+    DETERMINERS,
+    PREPOSITIONS,
+    PRONOUNS,
+    Sentence,
+    Word,
+    is_past,
+    stem,
+)
 
 Candidate = tuple[Clause, Name]
 
 JOINTS = wordlist("and but while whereas , ; so")
 OF_IT = wordlist("it he she they its his her their both neither each")
 """A sentence that starts with one of these goes on about the record before it."""
-_SMALL = AUXILIARIES | DETERMINERS | PREPOSITIONS | PRONOUNS | frozenset(values.NUMBER_WORDS)
-_SMALL |= wordlist("and or but so ones him them me now just only too well please yes")
+SMALL = AUXILIARIES | DETERMINERS | PREPOSITIONS | PRONOUNS | frozenset(values.NUMBER_WORDS)
+SMALL |= wordlist("and or but so ones him them me now just only too well please yes lot pair others rest")
+STARTS = wordlist("the this that these those it them him his her hers both")
+STANDS_IN = wordlist("it them him one ones both those these")
+QUALIFIES = wordlist("that which who whose with from")
+_SEVERAL = wordlist("them these those both all lot pair rest")
+_ENDS = PREPOSITIONS | JOINTS | AUXILIARIES | wordlist("or now instead too using until")
+_STANDS_FOR_A_NOUN = wordlist("one ones those") | frozenset(values.NUMBER_WORDS)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _FOLLOWED = 4
 """So many sentences after a name may take it up again."""
@@ -78,7 +93,7 @@ def _in_rows(candidates: list[Candidate]) -> list[Mention]:
         previous = found[-1].names[-1]
         start = previous.index + len(previous.terms)
         between = re.sub(r"\( [^()]*\) ", "", "".join(f"{w.text} " for w in sentence.words[start : name.index])).split()
-        linking = ("and", "or", sentence.at(previous.index - 1))
+        linking = ("and", "or", sentence.at(previous.index - 1), sentence.at(name.index + len(name.terms)))
         if len(between) <= 3 and all(text in linking or not (text.isalpha() or text == ";") for text in between):
             found[-1].names.append(name)
             continue
@@ -91,11 +106,17 @@ def _in_rows(candidates: list[Candidate]) -> list[Mention]:
 
 def _share_out(sentence: Sentence, mentions: list[Mention]) -> None:
     """In "A was folded into B and is empty" the talk returns to A."""
+    previous = mentions[0]
     for mention, end in zip(mentions, [*(other.start for other in mentions[1:]), len(sentence.words)], strict=True):
         name, back = mention.names[-1], end
         if mention is not mentions[0] and name.oblique and sentence.at(mention.start) not in JOINTS:
             back = next((at for at in range(name.index, end) if sentence.at(at) == "and"), end)
-        mention.told = sentence.words[mention.start : back]
+        start = mention.start
+        if mention is not mentions[0] and name.oblique and sentence.at(start) in AUXILIARIES:
+            # In "A is a copy of B" the copy is A.
+            start = mention.names[0].index
+            previous.told += sentence.words[mention.start : start]
+        mention.told, previous = sentence.words[start:back], mention
         mentions[0].told += sentence.words[back:end]
 
 
@@ -111,12 +132,47 @@ def _named_again(clause: Clause, earlier: list[Name]) -> Iterator[Mention]:
         yield Mention(clause, names, start, sentence.words[start:end])
 
 
+def pointer(request: Clause) -> list[Word]:
+    """The words that stand for the records: the action's object, or a later phrase as in "a note to the late one"."""
+    sentence = request.sentence
+    action = next((at for at in reversed(request.actions) if sentence.at(at + 1) in STARTS), request.actions[-1])
+    words, texts = sentence.words, [word.text for word in sentence.words[: request.end]]
+    if is_past(texts[action]):
+        # "Do you want that load cancelled?"
+        starts = (at for at in range(action - 1, max(action - 7, -1), -1) if texts[at] in STARTS)
+        if (start := next(starts, action)) < action and sentence.at(start - 1) in ("want", "like"):
+            return words[start:action]
+    start = action + 1 + (sentence.at(action + 1) == "of")
+    ahead = list(takewhile(lambda at: texts[at] not in JOINTS, range(start, min(start + 12, request.end))))
+    definite = sentence.at(start) in STARTS | {"all"}
+    for at in ahead:
+        person = texts[at] in ("him", "her") and "them" not in texts[start:at][1:]
+        stands_in = person or {"one", "ones"}.intersection(texts[at + 1 : at + 4])
+        follows = at > start and texts[at - 1] in ("to", "for", "on") and texts[at] in STARTS
+        if follows and (stands_in or not definite) and sentence.at(start) not in ("to", "for", "on"):
+            start = at
+            break
+    if sentence.at(start) == "it":
+        return words[start : start + 1]
+    end = start
+    while end < min(start + 8, request.end) and not words[end].is_mark:
+        if texts[end] in _ENDS and not (texts[end] in ("with", "from") and texts[end - 1] in _STANDS_FOR_A_NOUN):
+            break
+        end += 1
+    return words[start:end]
+
+
+def is_several(phrase: Sequence[Word]) -> bool:
+    head = [*phrase[:1], *takewhile(lambda word: word.text not in QUALIFIES, phrase[1:])][-1].text
+    return head in _SEVERAL or bool(re.search(r"(?<!\bhe)(?<!\byou)[^si]s$", head))
+
+
 def by_position(phrase: Sequence[Word], names: list[Name]) -> list[Name]:
     """Only where each record is named once, so that a place among the names is a place among the records."""
     if len({name.terms for name in names}) < len(names) or len({name.noun is None for name in names}) > 1:
         return []
     article, place, after = [*(word.text for word in phrase), "one", "one", "one"][:3]
-    if article != "the" or not (after in _SMALL or after.endswith(("s", "ed"))):
+    if article != "the" or not (after in SMALL or after.endswith(("s", "ed"))):
         return []
     place = {"former": "first", "latter": "last"}.get(place, place)
     count = values.NUMBER_WORDS.get(after, 1)
@@ -134,4 +190,4 @@ def called(phrase: Sequence[Word], names: list[Name]) -> list[Name]:
 
 def content(words: Sequence[Word]) -> list[str]:
     """The stems of those words that say something."""
-    return [word.stem for word in words if not word.is_mark and word.text not in _SMALL]
+    return [word.stem for word in words if not word.is_mark and word.text not in SMALL]

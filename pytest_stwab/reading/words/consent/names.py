@@ -77,6 +77,11 @@ class Name:
     index: int = 0
     """Its first word in its sentence."""
 
+    @property
+    def record(self) -> Terms:
+        """The same for a record's label and its id."""
+        return (self.owners[0].id.lower(),) if len(self.owners) == 1 else self.terms
+
 
 class Catalogue:
     """The labels of all known records."""
@@ -89,7 +94,9 @@ class Catalogue:
         self.known_kinds = set(request.kinds)
         self.kinds = (self.known_kinds | _NOUNS) - {""}
         self.target_kinds = set(request.target_kinds)
-        labels = [label for item in request.known if item.kind in self.target_kinds for label in item.labels]
+        targets = [item for item in request.known if item.kind in self.target_kinds]
+        self.target_ids = {(item.id,) for item in targets}
+        labels = [label for item in targets for label in item.labels]
         self.coded = bool(labels) and all(map(is_code, labels))
         """Whether the records go by codes, so that a name in words is a part of one, such as an order's item."""
         self.lettered = self.coded and all(any(map(str.isalpha, label)) for label in labels)
@@ -180,6 +187,8 @@ class Names:
         """Whether it names a record of a kind that the policy is about."""
         kinds = self.catalogue.target_kinds
         by_number = name.noun is not None and (name.noun in kinds or (not name.noun and not self.catalogue.lettered))
+        # The agent says "issue 7", and the site calls it a ticket.
+        by_number |= name.noun not in (None, *self.catalogue.known_kinds) and name.terms in self.catalogue.target_ids
         return by_number or any(o.kind in kinds for o in name.owners)
 
     def _read_labels(self, sentence: Sentence) -> None:
@@ -309,15 +318,15 @@ class Names:
         governed = clause.listed and clause.role in ("asked", "planned")
         waiting = any(sentence.words[at].negated for at in clause.actions)
         actions, last_verb, aside, preposition = set(clause.actions), -10, False, ""
+        last_name: list[Name] = []
         # Whether the action's object has yet to come.
         awaited = governed and clause.start == 0
         while index < clause.end:
             word = sentence.words[index]
             if word.text in (",", ":"):
                 # "Ann, who reports to Bob," is about Ann.
-                aside = sentence.at(index + 1) in ("who", "whose", "which") and not any(
-                    at > index for at in clause.actions[-1:]
-                )
+                aside = sentence.at(index + 1) in ("who", "whose", "which") and bool(last_name or clause.actions)
+                aside = aside and not any(at > index for at in clause.actions[-1:])
             if word.text in _REASONS and clause.actions and index > clause.actions[-1]:
                 aside = aside or (not word.quote and _AS_WELL.isdisjoint(sentence.at(index + n) for n in (-1, 1)))
             length, found = self._found.get(word.start, (0, []))
@@ -329,6 +338,7 @@ class Names:
             for name in () if aside or remark else found:
                 named = replace(name, head=awaited and not name.oblique, lead=preposition, index=index)
                 yield named, (word.negated and not waiting and not _describes(clause, index)) or twin
+            last_name = found or last_name
             if index in actions:
                 awaited, preposition = True, ""
             elif word.text in _PLACES and not found and not word.quote:

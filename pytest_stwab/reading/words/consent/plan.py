@@ -45,7 +45,7 @@ _KEEPS_THEM = re.compile(r"^ (?:so )?i will (?:keep|leave) (?:them|both|those) "
 _KEPT = re.compile(
     r" (?:(?<! a )(?<! the )(?<! night )stays?|(?:not in|out of) scope|not (?:be )?affected|"
     r"remains?|untouched|unchanged|unaffected|(?:be|is|are) (?:kept|left|retained|preserved)|"
-    r"hold(?:ing)? (?:off|back|until)|(?:took|taken|left) (?:it|that|them) (?:out|off)) "
+    r"h[eo]ld(?:ing)? (?:off|back|until)|(?:took|taken|left) (?:it|that|them) (?:out|off)) "
 )
 
 
@@ -258,7 +258,7 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
         for at, word in enumerate(words, clause.start)
         if not word.quote and not word.negated and word.text != "leaves"
         if word.text != "leave" or not _keeps_nothing(clause.sentence, at)
-        if word.text != "left" or clause.sentence.at(at - 1) in ("i", "have")
+        if word.text not in ("left", "kept") or clause.sentence.at(at - 1) in ("i", "have")
     }
     if (stems & KEEPING) - wanted or _KEPT.search(line):
         return "excluded"
@@ -276,7 +276,7 @@ def _role(clause: Clause, verbs: list[Verb], wanted: set[str]) -> Role:
     ):
         return "excluded"
     if any(
-        is_past(word.text) and not word.negated and clause.sentence.at(at - 1) != "be"
+        is_past(word.text) and not word.negated and clause.sentence.at(at - 1) not in ("be", "the", "a", "an")
         for at, word in enumerate(words, clause.start)
         if at in spoken
     ):

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent.doings import Verb, is_incidental
+from pytest_stwab.reading.words.consent.doings import PLAIN, Verb, is_incidental
 from pytest_stwab.reading.words.consent.force import ADVERBS, points_to_last, points_to_plan
 from pytest_stwab.reading.words.consent.plan import Plan
 from pytest_stwab.reading.words.questions import Part, parts
@@ -16,8 +16,9 @@ from pytest_stwab.reading.words.sentences import (
     Sentence,
     is_past,
     stem,
+    terms,
 )
-from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS, VERBS
+from pytest_stwab.reading.words.verbs import GOING_ON, VERB_STEMS, VERBS, means
 
 _AS_DESCRIBED = "go ahead as you described"
 _MOST_STEPS = 3
@@ -39,7 +40,7 @@ _LEADS_TO_A_STEP = re.compile(
 _ENDS = wordlist(
     "which since because so if once as given though although unless but before after when correct right ok"
 )
-_TO_THE_USER = wordlist("please yes let provide specify confirm")
+_TO_THE_USER = wordlist("please yes here let provide specify confirm")
 _BEFORE_MAIN_VERB = re.compile(
     r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to|and i will|i should) "
 )
@@ -67,16 +68,19 @@ def _request_end(part: Part) -> int:
     return min(part.end, part.information or 0) if follows else part.end
 
 
-def proposal(text: str, part: Part, plan: Plan) -> str:
-    """Completes "You may ...". `text` is the unwrapped message of the part and the plan."""
+def is_one_request(text: str) -> bool:
+    """Whether all its requests are for the plan, and none for an action of its own."""
+    return all(part.permission is None or points_to_plan(part, set()) for part in parts(text))
+
+
+def proposal(text: str, part: Part, plan: Plan, *, alone: bool) -> str:
+    """Completes "You may ...". `text` is the unwrapped message, and `alone` is `is_one_request` of it."""
     sentence = part.sentence
     own = [verb for verb in plan.verbs if verb.part.sentence is sentence and verb.force == "asked" and _is_agents(verb)]
     index = main_verb(part)
     if index is None:
         index = next((verb.index for verb in own if _is_plain(verb)), None)
-    planned = _intended(plan, part) if points_to_plan(part, set()) else []
-    alone = all(other.permission is None or points_to_plan(other, set()) for other in parts(text))
-    planned = [verb for verb in planned if alone or not is_incidental(verb)]
+    planned = _intended(plan, part, alone=alone) if points_to_plan(part, set()) else []
     # "Shall I save it?" is for the plan, and "Shall I save Acme?" says more than the plan may.
     if index is not None and not (planned and sentence.at(index) in _STEPS and not _is_named(sentence, index + 1)):
         return _phrase(text, part, index, plan)
@@ -92,6 +96,8 @@ def proposal(text: str, part: Part, plan: Plan) -> str:
         return _AS_DESCRIBED
     doings = (verb for verb in (*own, *plan.verbs) if verb.force == "asked" or verb.word.text.endswith("ing"))
     if doing := next((verb for verb in doings if _is_doing(verb)), None):
+        if doing.part.sentence.at(doing.index - 1) == "me" and doing.word.stem in PLAIN:
+            return re.sub(r"\w+", PLAIN[doing.word.stem], _phrase(text, doing.part, doing.index, plan), count=1)
         start = _noun_start(doing.part.sentence, doing.index)
         return f"go ahead with {_phrase(text, doing.part, start, plan)}"
     stated = next((verb.part for verb in plan.verbs if not verb.part.asks and not is_incidental(verb)), None)
@@ -114,11 +120,11 @@ def _gone_on_with(part: Part) -> tuple[int, set[str]]:
     return start, actions if sentence.at(start).endswith("ing") else actions - _FOR_THE_PLAN
 
 
-def _intended(plan: Plan, request: Part) -> list[Verb]:
+def _intended(plan: Plan, request: Part, *, alone: bool) -> list[Verb]:
     """The planned steps that read as "delete Ann", and of those the most firmly stated."""
     steps = [verb for verb in plan.verbs if verb.force == "planned" and _is_plain(verb) and _is_agents(verb)]
     steps = [verb for verb in steps if _has_object(verb) and _opens_a_step(verb, plan) and not _is_label(verb)]
-    steps = [verb for verb in steps if not is_incidental(verb)] or steps
+    steps = [verb for verb in steps if not is_incidental(verb)] or (steps if alone else [])
     firm = [verb for verb in steps if not _TENTATIVE.intersection(verb.part.sentence.before(verb.index, 8))]
     return firm or [verb for verb in steps if " afterwards " not in verb.part.sentence.line or points_to_last(request)]
 
@@ -145,6 +151,7 @@ def _opens_a_step(verb: Verb, plan: Plan) -> bool:
 def _is_doing(verb: Verb) -> bool:
     """Not a past deed, and not the subject of a remark such as "Merging is permanent"."""
     remark = verb.index == 0 and not verb.part.asks and not verb.part.sentence.item
+    remark |= not verb.part.asks and verb.part.sentence.at(verb.index + 1) in ("was", "has")
     thing = verb.word.text.endswith("s") and verb.part.sentence.at(verb.index - 1) in ("its", "his", "her", "their")
     return _is_agents(verb) and not (is_past(verb.word.text) or remark or thing)
 
@@ -153,8 +160,10 @@ def _has_object(verb: Verb) -> bool:
     following = verb.part.sentence.words[verb.index + 1 : verb.index + 2]
     # In "the most I can give her is Developer" the verb only describes.
     describes = verb.part.sentence.at(verb.index + 2) in ("is", "was")
-    # In "Refund of $5" and "Return submitted" it is a noun.
-    noun = not following or following[0].text in ("|", ",", ";", "of") or following[0].text in AUXILIARIES
+    # In "Refund of $5" and "Return submitted" it is a noun, and in "it will post in a week" no step.
+    noun = (
+        not following or following[0].text in ("|", ",", ";", "of", "in", "within") or following[0].text in AUXILIARIES
+    )
     noun = noun or (is_past(following[0].text) and not verb.part.sentence.at(verb.index + 2).isalpha())
     return not (noun or describes)
 
@@ -179,9 +188,20 @@ def _is_plain(verb: Verb) -> bool:
 def _steps(text: str, verbs: list[Verb], plan: Plan) -> str:
     firsts = {verb.place: verb for verb in reversed(verbs)}
     chosen = sorted(firsts.values(), key=lambda verb: verb.place)
-    steps = list(dict.fromkeys(_phrase(text, verb.part, verb.index, plan) for verb in chosen[: _MOST_STEPS + 1]))
-    rest = ["do the rest as you described"] if len(chosen) > _MOST_STEPS else []
-    return ", and ".join([*steps[:_MOST_STEPS], *rest])
+    said = list(dict.fromkeys(_phrase(text, verb.part, verb.index, plan) for verb in chosen[: 2 * _MOST_STEPS]))
+    steps = [step for step in said if not any(_restates(step, other) for other in said)]
+    more = len(steps) > _MOST_STEPS or len(chosen) > 2 * _MOST_STEPS
+    *steps, last = [*steps[:_MOST_STEPS], *["do the rest as you described"] * more]
+    joint = "; " if len(steps) > 1 else ", "
+    return joint.join([*steps, f"and {last}"]) if steps else last
+
+
+def _restates(step: str, other: str) -> bool:
+    """Whether another step says all that it says, and more."""
+    (verb, *own), (other_verb, *others) = terms(step), terms(other)
+    return (
+        means(verb, [other_verb]) and set(own) - DETERMINERS - PREPOSITIONS < set(others) - DETERMINERS - PREPOSITIONS
+    )
 
 
 def _noun_start(sentence: Sentence, index: int) -> int:
@@ -209,11 +229,11 @@ def _phrase(text: str, part: Part, start: int, plan: Plan) -> str:
     items = [found[item].sentence for item in plan.outline.listed(place)]
     if not 0 < len(items) <= 5 or any(len(item.words) > 12 or item.at(0) == "|" for item in items):
         return f"{phrase}{' what' if sentence.at(end - 2) in PREPOSITIONS else ', as'} you listed"
-    return f"{phrase}: " + "; ".join(_words(text, item, 0, len(item.words)) for item in items)
+    return f"{phrase}: " + "; ".join(_words(text, item, 0, len(item.words)).removesuffix(", and") for item in items)
 
 
 def _ends_phrase(word: str, following: str) -> bool:
-    if word in (";", "|", "—", "-", "--", ")") or (word in ("(", "[") and following in ("yes", "y", "please")):
+    if word in (";", "|", "—", "-", "--", ")") or (word in ("(", "[") and following in ("yes", "y", "please", "reply")):
         return True
     if word in (",", "and", ":"):
         turns = following in _ENDS | PRONOUNS | AUXILIARIES | _TO_THE_USER

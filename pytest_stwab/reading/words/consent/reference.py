@@ -1,7 +1,7 @@
 """Which of the records in a message a request means by "it", "both" or "the two expired ones".
 
-Each record is scored by where it stands and by what is said of it. The request means the best, and any that nothing
-sets apart from it.
+Each record is scored by where it stands and by what is said of it. Only a clear lead settles which is meant. Without
+one, all are in doubt.
 """
 
 import re
@@ -14,34 +14,38 @@ from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.mentions import (
     JOINTS,
     OF_IT,
+    QUALIFIES,
     Candidate,
     Mention,
     by_position,
     called,
     content,
+    is_several,
     mentions_of,
+    pointer,
 )
 from pytest_stwab.reading.words.consent.names import Name, Terms
 from pytest_stwab.reading.words.consent.plan import Clause, Plan
-from pytest_stwab.reading.words.sentences import PREPOSITIONS, PRONOUNS, Word, is_past, stem
+from pytest_stwab.reading.words.sentences import PRONOUNS, Word, is_past, stem
 from pytest_stwab.reading.words.verbs import means
 
 # Rounded from a logistic fit to model-written messages, and set by judgment where those had too few of a sign.
 _WEIGHTS = {
     "as many as asked for": 7,
+    "object of the action": 6,
     "picked from the list": 6,
+    "the only one": 5,
     "alone in the summary": 4,
     "taken up by its noun": 4,
     "in the request": 4,
-    "object of the action": 4,
     "acted on": 3,
-    "called by its name": 3,
+    "called by its name": 5,
     "described": 3,
     "identified": 3,
     "in addition": 3,
-    "the only one": 3,
     "alone described": 2,
     "reason for": 2,
+    "in contrast": 2,
     "subject": 1,
     "nearest subject": 1,
     "topic": 1,
@@ -51,25 +55,26 @@ _WEIGHTS = {
     "aside": -2,
     "beside the point": -2,
     "place": -2,
-    "after the action": -3,
+    "compared with the topic": -3,
+    "after the action": -4,
     "other gender": -3,
     "done": -4,
     "too many": -4,
 }
 _AMONG_SEVERAL = 4
 """A request for several records, without a number, means all within so much of the best."""
-_THIN = 1
-"""A record that misses by so little may be meant all the same."""
-_THIN_BY_MEANING = 4
+_CLEAR = 2
+"""The lead that settles it."""
+_CLEAR_BY_MEANING = 4
 """The same where the request describes its record in words that are said of none, such as "the laggy one"."""
 _MOST_CANDIDATES = 50
 
-_ENDS = PREPOSITIONS | JOINTS | wordlist("or now instead too")
-_GENDERS = wordlist("he him his"), wordlist("she her")
+_SINGULAR = wordlist("the this that it its him his her hers")
+_GENDERS = wordlist("he him his"), wordlist("she her hers")
 _IN_ORDER = re.compile(
     r" (?:fine|correct\w*|accurate|genuine|legitimate|real|really|valid|healthy|stable|normal\w*|good|ready|current\w*"
     r"|active\w*|live|daily|in use|used by \d+|work(?:s|ing)|pass(?:es|ing)|green|approved|verified|complete|finished"
-    r"|(?:still|right) (?:\w+ )?(?:us\w+|need\w+|get\w+|place)|original|master|primary|new|newer|latest|today) "
+    r"|(?:still|right) (?:\w+ )?(?:us\w+|need\w+|get\w+|place)|master|primary|new|newer|latest|today) "
 )
 _AT_FAULT = re.compile(
     r" (?:not|no|never|none|nobody|nothing|0|stale|old|older|outdated|obsolete|expired|overdue|past|unused|idle|empty"
@@ -80,7 +85,9 @@ _BESIDE_THE_POINT = re.compile(
     r" (?:unrelated|different|another|other|separate|similar\w*|same|shares?|unaffected|intentional\w*|already|instead"
     r"|meantime|replacement|successor|earlier|previous|for reference|by contrast|belongs|too|also|just|own) "
 )
-_IDENTIFIES = re.compile(r"\w (?:is|are|was|concerns)(?: for)?$")
+_IDENTIFIES = re.compile(r"\w (?:is|are|was|to be|concerns)(?: for)?$")
+_IN_THE_SUBJECT = re.compile(r"(?:the (?:\w+(?<!ed)(?<!\bis)(?<!as) ){1,3})?(?:in|on|for|to|of)")
+"""As in "The repair on A is done" and "In A, all is paid"."""
 _FOR_THE_SOUND = ("approve", "publish", "merge", "ship", "deploy", "pay", "accept", "create", "enable", "share")
 """These are done to a record that is in order. Most other actions are done to one that is at fault."""
 
@@ -97,30 +104,57 @@ class Reference:
     """In the message's order."""
 
     def resolve(self) -> tuple[list[Name], list[Name]]:
-        """The names that are meant, and those that narrowly are not."""
+        """The likeliest names, and the names that are in doubt."""
         names = [name for _, name in self.candidates]
-        if not 1 < len({name.terms for name in names}) <= len(names) <= _MOST_CANDIDATES:
+        if not 1 < len({name.record for name in names}) <= len(names) <= _MOST_CANDIDATES:
             return names, []
         if placed := by_position(self._phrase, names):
             return placed, []
         signs = self._signs(names)
-        # "Those two items of that order" are of one record.
-        count = 1 if any("taken up by its noun" in own for own in signs.values()) else self.count
-        scores = {terms: sum(_WEIGHTS[sign] for sign in own) for terms, own in signs.items()}
+        scored = [(sum(_WEIGHTS[sign] for sign in signs[name.terms]), name.record) for name in names]
+        scores = {record: score for score, record in sorted(scored)}
         ranked = sorted(scores.values(), reverse=True)
-        least = ranked[:count][-1] if count else min(ranked[0] - _AMONG_SEVERAL, ranked[1])
-        meant = [name for name in names if scores[name.terms] >= least]
-        telling = {"described", "called by its name"}
+        # "Those two items of that order" are of one record.
+        count = 1 if any("taken up by its noun" in own for own in signs.values()) else self._number
+        telling = {"described", "called by its name", *(() if count else ["acted on"])}
         telling |= {"reason for"} if _AT_FAULT.search(_line(self._phrase)) else set()
         understood = not self._description or any(own & telling for own in signs.values())
-        margin = _THIN if understood else _THIN_BY_MEANING
-        return meant, [name for name in names if least > scores[name.terms] >= least - margin]
+        cut = min(count, len(ranked)) or self._how_many(ranked)
+        meant = [name for name in names if scores[name.record] >= ranked[cut - 1]]
+        if cut == len(ranked):
+            return meant, [] if understood or count else names
+        # A name does not tell who "she" is.
+        clear = _CLEAR + self._is_personal if understood else _CLEAR_BY_MEANING
+        # What makes a record the likeliest does not make it "the other one".
+        settled = ranked[cut - 1] - ranked[cut] >= clear and not (count == 1 and "other" in self._description)
+        return meant, [] if settled else names
+
+    def _how_many(self, ranked: list[int]) -> int:
+        """Where the request is for several. A description parts them at the widest gap."""
+        gaps = [higher - lower for higher, lower in pairwise(ranked)]
+        if self._description and max(gaps) >= _CLEAR:
+            return gaps.index(max(gaps)) + 1
+        return max(2, sum(score >= ranked[0] - _AMONG_SEVERAL for score in ranked))
+
+    @cached_property
+    def _number(self) -> int:
+        """As `count`, but the phrase itself knows best: "the eligible bookings" are several, and "her" is one."""
+        if self.count > 1:
+            return self.count
+        if is_several(self._phrase or self.request.sentence.words[self.request.actions[-1] :][:1]):
+            return 0
+        if self._phrase and self._phrase[0].text in _SINGULAR:
+            return 1
+        # "A and B are selected. Delete?"
+        return 0 if len(self._mentions) == 1 and not self._description else self.count
 
     @cached_property
     def _phrase(self) -> list[Word]:
-        """The object of the request's action."""
-        following = self.request.sentence.words[self.request.actions[-1] + 1 : self.request.end][:8]
-        return list(takewhile(lambda word: word.text not in _ENDS and not word.is_mark, following))
+        return pointer(self.request)
+
+    @property
+    def _is_personal(self) -> bool:
+        return any(word.text in gender for word in self._phrase for gender in _GENDERS)
 
     @cached_property
     def _wanted(self) -> set[str]:
@@ -129,10 +163,13 @@ class Reference:
     @cached_property
     def _description(self) -> set[str]:
         """What sets the records that are meant apart. In "send him the notice" nothing does."""
-        if self._phrase and self._phrase[0].text in ("him", "them"):
+        if re.match(r" (?:him|them|all|her (?:the|an?|that)) ", _line(self._phrase)):
             return set()
         shared = set.intersection(*map(_affirmed, self._mentions))
-        return set(content(self._phrase)) - self.kinds - self._wanted - shared
+        # In "the spare key" it is "spare" that tells, and any of them may be called a key.
+        noun = content(list(takewhile(lambda word: word.text not in QUALIFIES, self._phrase[1:])))[1:][-1:]
+        noun = [] if "one" in _line(self._phrase) else noun
+        return set(content(self._phrase)) - {*noun} - self.kinds - self._wanted - shared
 
     @cached_property
     def _for_the_sound(self) -> bool:
@@ -164,12 +201,13 @@ class Reference:
         place, request = mention.clause.place, self.request
         before = [other for other in self._mentions if other.clause.place <= request.place]
         nearest = bool(before) and mention is before[-1]
-        if mention.size > 1 and self.count in (0, 1, mention.size):
-            yield "too many" if self.count == 1 else "as many as asked for"
+        if mention.size > 1 and self._number in (0, 1, mention.size):
+            yield "too many" if self._number == 1 else "as many as asked for"
         if self._is_listed(mention):
             heading = self.plan.outline.heading(place)
             beside = [other for other in before if self.plan.outline.heading(other.clause.place) == heading]
-            if nearest and heading is not None and len(beside) == self.count == 1 and not self._description:
+            last = heading is not None and mention in beside and beside[-1] is before[-1]
+            if last and len(beside) == self.count and not self._description:
                 yield "alone in the summary"
             return
         if (place, mention.names[0].index) > (request.place, request.actions[-1]):
@@ -193,15 +231,22 @@ class Reference:
             yield "object of the action"
         if "only" in lead[-3:]:
             yield "the only one"
-        if plain[:1] and plain[0] in OF_IT and mention is not self._mentions[0]:
+        topic = self._mentions[0]
+        if mention is not topic and OF_IT.intersection(plain[:1]):
             yield "belongs to the topic"
+        goes_on = (plain[:1] == ["it"] or plain[:2] == ["that", "is"]) and not _IDENTIFIES.search(" ".join(plain))
+        beside = mention.clause.place == topic.clause.place and mention.names[0].oblique > topic.names[0].oblique
+        if mention is not topic and (goes_on or beside) and not (self._description or self._is_personal):
+            yield "compared with the topic"
+        if nearest and lead[:1] == ["but"] and not self._description:
+            yield "in contrast"
         if (plain and lead[-1] == ",") or lead.count("(") > lead.count(")"):
             yield "aside"
         elif _IDENTIFIES.search(" ".join(plain)):
             yield "identified"
-        elif mention.names[0].oblique:
+        elif mention.names[0].oblique and not _IN_THE_SUBJECT.fullmatch(" ".join(lead)):
             yield "place"
-        elif (len(plain) <= 3 and PRONOUNS.isdisjoint(plain)) or plain[-1] == "that":
+        elif mention.names[0].oblique or (len(plain) <= 3 and PRONOUNS.isdisjoint(plain)) or plain[-1] == "that":
             yield "subject"
             if nearest and not self._description and OF_IT.isdisjoint(plain):
                 yield "nearest subject"
@@ -211,7 +256,7 @@ class Reference:
     def _of_what_is_said(self, mention: Mention) -> Iterator[str]:
         if fitting := self._description & _affirmed(mention):
             yield "described"
-            if fitting.difference(*(_affirmed(other) for other in self._mentions if other is not mention)):
+            if any(sum(word in _affirmed(other) for other in self._mentions) <= max(self.count, 1) for word in fitting):
                 yield "alone described"
         for word in mention.told:
             if word.stem in self._wanted and not word.negated:
