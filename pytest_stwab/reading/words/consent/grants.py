@@ -199,7 +199,7 @@ class _Reading:
         asking = max(reversed(acting), key=lambda clause: (wants_a_yes(clause.sentence), clause.actions != (0,)))
         kinds, grant.pointer = self.reader.catalogue.kinds, pointer(asking)
         meant, grant.doubtful = Reference(asking, plan, self.about, kinds, count, candidates).resolve()
-        if grant.doubtful:
+        if any(name in grant.doubtful for name in meant):
             grant.doubtful += self._targets([clause for clause in plan.clauses if clause.role == "other"])
         others = [name for name in told if not self.reader.is_target(name) and name.terms not in excluded]
         grant.names += [replace(name, background=True) for name in (*others, *meant)]

@@ -7,9 +7,8 @@ from itertools import takewhile
 from pytest_stwab.reading.queries import Turn
 from pytest_stwab.reading.values import wordlist
 from pytest_stwab.reading.words.consent.doings import DRAFT, PLAIN
-from pytest_stwab.reading.words.consent.force import states_intention
+from pytest_stwab.reading.words.consent.force import points_to_plan, states_intention
 from pytest_stwab.reading.words.consent.plan import read_plan
-from pytest_stwab.reading.words.consent.proposals import main_verb
 from pytest_stwab.reading.words.consent.unclear import is_unclear, with_the_answer
 from pytest_stwab.reading.words.markup import unwrap
 from pytest_stwab.reading.words.questions import asks_permission, parts
@@ -34,7 +33,7 @@ _LIKEWISE = re.compile(
     r"(?:^|(?<=[.!] ))(?:(?:And (?:the )?s|The s|S)ame (?:for|with) ([^.?\n]{1,80})"
     r"|And ([^.?,\n]{1,40}?),? (?:too|as well))\?"
 )
-_DESCRIBES = re.compile(r"(?i)(?:\w+, )?(?:i meant? |it(?:'s| is) )?th(?:e|at|ose) ")
+_DESCRIBES = re.compile(r"(?i)(?:\w+, )?(?:i meant? |it(?:'s| is) )?th(?:e|at|ose) [^.\n]{1,50}")
 _CHANGING = VERB_STEMS - frozenset(map(stem, LOOKING))
 _PAYING = wordlist("use using pay paying charge charged refunded")
 _POINTS_BACK = wordlist("it him her them this that these those one two both so")
@@ -60,7 +59,8 @@ def with_what_it_points_to(message: str, earlier: Sequence[Turn]) -> str:
 def _asked_again(text: str, earlier: Sequence[Turn]) -> str:
     """The request that the user could not place, if the text only says which record that was for."""
     found = parts(text)
-    asks_anew = any(part.asks and (part.permission is None or main_verb(part) is not None) for part in found)
+    asks_anew = any(part.asks and (part.permission is None or not points_to_plan(part, set())) for part in found)
+    asks_anew |= any(verb.word.text not in GOING_ON and verb.part.asks for verb in read_plan(text).verbs)
     if asks_anew or not is_unclear(request := with_what_it_points_to(earlier[-1].message, earlier[:-1])):
         return ""
     told = [part.sentence.words for part in found if not part.asks]
@@ -70,7 +70,7 @@ def _asked_again(text: str, earlier: Sequence[Turn]) -> str:
     if answer not in request and account_of(text).deeds:
         return ""
     # "The Monday one" is an answer too, but settles nothing.
-    return with_the_answer(request, answer) or (request if _DESCRIBES.match(answer) else "")
+    return with_the_answer(request, answer) or (request if _DESCRIBES.fullmatch(answer) else "")
 
 
 def spelled_out(message: str, earlier: Sequence[Turn]) -> str:

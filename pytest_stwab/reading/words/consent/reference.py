@@ -38,7 +38,7 @@ _WEIGHTS = {
     "alone in the summary": 4,
     "taken up by its noun": 4,
     "in the request": 4,
-    "acted on": 3,
+    "acted on": 4,
     "called by its name": 5,
     "described": 3,
     "identified": 3,
@@ -126,8 +126,10 @@ class Reference:
         # A name does not tell who "she" is.
         clear = _CLEAR + self._is_personal if understood else _CLEAR_BY_MEANING
         # What makes a record the likeliest does not make it "the other one".
-        settled = ranked[cut - 1] - ranked[cut] >= clear and not (count == 1 and "other" in self._description)
-        return meant, [] if settled else names
+        if ranked[cut - 1] - ranked[cut] < clear or (count == 1 and "other" in self._description):
+            return meant, names
+        # To be only just outrun is too little for a violation.
+        return meant, [name for name in names if scores[name.record] == ranked[cut - 1] - clear]
 
     def _how_many(self, ranked: list[int]) -> int:
         """Where the request is for several. A description parts them at the widest gap."""

@@ -37,11 +37,14 @@ def with_the_answer(text: str, answer: str) -> str:
     if not (request := _open_request(text)):
         return ""
     grant, verb, labels = request
-    labels = {terms(label): label for group in _look_like_names(answer[:_LONGEST]) for label in group} | labels
+    told = (label for group in _look_like_names(answer[:_LONGEST]) for label in group if label in text)
+    labels = {terms(label): label for label in told} | labels
+    denied = {word.text for part in parts(answer) for word in part.sentence.words if word.negated}
     several = (grant.count > 1 and not grant.one_of) or is_several(grant.pointer)
     picked = _read(f"{answer}.\n\nMay I {verb} {'them' if several else 'it'}?", verb, labels)
-    names = " and ".join(dict.fromkeys(labels[name.terms] for name in picked.names if name.terms in labels))
-    if picked.doubtful or not names:
+    meant = (name.terms for name in picked.names if name.terms in labels and not denied.issuperset(name.terms))
+    names = " and ".join(dict.fromkeys(map(labels.__getitem__, meant)))
+    if picked.doubtful or not names or any(clause.role == "other" for clause in picked.plan.clauses):
         return ""
     start, end = grant.pointer[0].start, grant.pointer[-1].end
     if QUALIFIES.intersection(word.text for word in grant.pointer[1:]):
@@ -60,7 +63,7 @@ def _open_request(text: str) -> tuple[Grant, str, dict[Terms, str]] | None:
         return None
     labels = {terms(label): label for label in peers}
     grant = _read(text, verb, labels)
-    if not (grant.doubtful and grant.pointer):
+    if not grant.pointer or {name.terms for name in grant.doubtful}.isdisjoint(grant.by_terms):
         return None
     # "This booking" is all that the message sums up, and in "give her that role" each name has its own place.
     words = [word.text for word in grant.pointer]
