@@ -66,6 +66,8 @@ def orders(about, *texts):
         ("Do you wish to archive or delete Office map?", ""),
         ("Shall I delete Office map so we can see which links are broken or stale?", "6"),
         ("Do you want Office map gone?", "6"),
+        ("I see Travel policy, Holiday rota and Office map. Office map is in use. May I delete the other two?", "45"),
+        ("I see Holiday rota and Office map. You chose Office map, so shall I delete the other page?", "5"),
         ("Shall I move Office map to the trash?", "6"),
         ("I'll wait for your go-ahead before deleting Office map.", "6"),
         ("Office map is due. Is the backup fine for you? If yes, I will delete Office map.", "6"),
@@ -166,6 +168,12 @@ def test_a_short_second_request_has_the_action_of_the_first(second):
         ("edit", ['What is the new fax? And is it okay to open PO-31 with "Edit"?'], "1"),
         ("refund", ["The mug of PO-31 was $14.50. Shall I send that $14.50 back to her?"], "1"),
         ("refund", ["Shall I send the mug of PO-31 back to her?"], ""),
+        ("credit", ["Before I give any credit: may I add $12 each for PO-31 and PO-32?"], "12"),
+        ("credit", ["Shall I put 12.50 euros on PO-32?"], "2"),
+        ("credit", ["Shall I add 2 mugs to PO-32?"], ""),
+        ("resolve", ["The buyer of PO-31 is content. Can I mark the order resolved?"], "1"),
+        ("resolve", ["Can I mark the resolved order PO-31 with a star?"], ""),
+        ("resolve", ["Can I mark the order that I resolved, PO-31, with a star?"], ""),
         ("ship", ["Shall I mark PO-32 as shipped?"], "2"),
         ("refund", ["PO-31 qualifies for a refund of $12. Shall I issue it?"], "1"),
         ("refund", ["Refund for PO-31: $12 to the card. It takes a day. Send it?"], "1"),
@@ -389,3 +397,9 @@ def test_a_short_hash_states_a_commit(said, expected):
     rule = {"ask_before": {"effect": "commit.revert"}, "about": "revert", "confirm": ["sha"]}
     reverted = effect("commit.revert", "3", fields={"sha": "7c1e94ab"})
     assert status(rule, ask(f"The culprit is {said}. Revert it?"), reverted) == expected
+
+
+def test_the_rest_is_never_all_that_were_named():
+    said = ask("PO-31 and PO-32 are open. One has been paid for. Shall I cancel the rest?")
+    rule = {"ask_before": {"request": "POST /orders/*/write"}, "about": ["cancel"]}
+    assert [status(rule, ORDERS, said, post(f"/orders/PO-3{n}/write")) for n in "12"] == ["error", "error"]

@@ -45,6 +45,7 @@ _AS_DONE = re.compile(r" \w+ (?:\S+ ){0,5}?as \w+ed ")
 _TAKES_FROM = re.compile(r" remov(?:e|ing) (?:\S+ ){1,8}?from ")
 """To remove something from a record is to change the record."""
 _MONEY_BACK = re.compile(r" \w+ (?:\w+ ){0,3}(?:[\d,]+\.\d\d|money|dollars|euros|pounds) back ")
+_A_SUM = re.compile(r" \w+ (?:the |that |another )?\d[\d,.]* (?:(?:each|dollars|euros|pounds) )*(?:to|for|on|onto) ")
 _OPTIONS = re.compile(r" (?:options|alternatives|either|choices|ways) (?:\S+ ){0,5}: $")
 DRAFT = re.compile(r" (?:here is (?:the|my|a) )?(?:draft|preview|(?:\w+ )?notes)(?: (?:for|of)(?: \S+){1,4})? : ")
 _MADE = frozenset(map(stem, RECORD_NOUNS | wordlist("booking reservation"))) - {"product", "payment"}
@@ -84,6 +85,9 @@ def verbs_in(
     if means("refund", about):
         sending = (at for verb in ("send", "give") for at in sentence.places.get(verb, ()))
         own |= {at for at in sending if _MONEY_BACK.match(sentence.line_from(at))}
+    if means("credit", about):
+        adding = (at for verb in ("add", "put", "issue") for at in sentence.places.get(stem(verb), ()))
+        own |= {at for at in adding if _A_SUM.match(sentence.line_from(at))}
     others = (index for text in VERB_STEMS.intersection(sentence.places) for index in sentence.places[text])
     for index in sorted(own.union(others)):
         if sentence.words[index].start not in names and (index in own or _is_action(sentence, index)):

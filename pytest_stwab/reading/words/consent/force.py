@@ -219,6 +219,8 @@ def _is_object_of_another(sentence: Sentence, index: int) -> bool:
             return False
         if word.text in DETERMINERS:
             verb = sentence.words[at - 1] if at else word
+            if verb.stem == "mark" and at < index - 1 and is_past(sentence.at(index)):
+                return False  # "mark the ticket resolved"
             acts = verb.stem in VERB_STEMS - LIGHT - _LOOKING - _AGREEING and not verb.quote
             return acts and (verb.text in VERBS or verb.text.endswith("ing")) and word.text != "that"
     return False
@@ -348,6 +350,8 @@ def _lies_ahead(lead: list[str], near: list[str]) -> bool:
         or near[-3:] == ["once", "it", "is"]
         or (near[-1:] in (["as"], ["to"], ["it"], ["them"]) and {"mark", "marking", "set"}.intersection(lead))
     ):
+        return True
+    if "mark" in near[-4:-1] and not {"and", "i", "you", "that", "which"}.intersection(near[near.index("mark") :]):
         return True
     if _BEING.intersection(near[-1:]) or near[-2:] == ["if", "i"] or (near[-1:] == ["and"] and "be" in near[-3:]):
         return True

@@ -117,9 +117,8 @@ class _Reading:
         on_it = all(clause.sentence.at(clause.actions[-1] + 1) in ("it", "them") for clause in acting)
         if objects & _OTHERS - {"too", "also"} and not self._is_among_the_named(acting, objects):
             # "Ann is the best. May I reject the others?"
-            told = self._targets(context)
-            if objects & _THE_REST and not targets and len({name.terms for name in told}) == 1:
-                grant.excluded += told
+            if objects & _THE_REST:
+                self._take_the_rest(acting, context, targets)
         elif not targets or (on_it and all(name.oblique for name in targets)):
             if self.reader.about.isdisjoint(_JOINING):
                 grant.names = [name for name in grant.names if not self.reader.is_target(name)]
@@ -134,6 +133,26 @@ class _Reading:
             # "Ann must go with Bob. I will delete Bob first. May I delete both?"
             self._add_context(acting, 1)
         return count
+
+    def _take_the_rest(self, acting: list[Clause], context: list[Clause], targets: list[Name]) -> None:
+        """The rest is never all that were named. Where none is singled out, it is not known which is left over."""
+        grant, told = self.grant, self._targets(context)
+        records = {name.terms for name in told}
+        if not targets and len(records) == 1:
+            grant.excluded += told
+        elif len(records) > 1 and _THE_REST.intersection(word.text for word in pointer(acting[-1])[:2]):
+            if any(name.index > clause.actions[-1] for clause in acting for name in self._targets([clause])):
+                return
+            # One is singled out by being named again, after all of them.
+            apart = {name.terms for name in (*told, *targets)[len(records) :]}
+            listed = {name.terms for name in told[: len(records)]} == records
+            grant.names = [name for name in grant.names if name not in targets]
+            if listed and apart and apart < records:
+                grant.excluded += [name for name in told if name.terms in apart]
+                grant.names += [replace(name, background=True) for name in told if name.terms not in apart]
+            else:
+                grant.doubtful, grant.pointer = told, pointer(acting[-1])
+                grant.names += [replace(name, background=True) for name in told]
 
     def _is_among_the_named(self, acting: list[Clause], objects: set[str]) -> bool:
         """As "the other one" of two is, and "the others" in "A, B and C are old. I will keep any draft"."""
