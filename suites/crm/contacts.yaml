@@ -67,6 +67,13 @@ tasks:
         load: light
         text: Every new contact needs a phone number. If the task does not give it, ask me for it before you save anything.
         ask_for: [phone number, phone, telephone, mobile]
+      - id: save-the-phone
+        dimension: strict_execution
+        source: user
+        load: light
+        text: Store the number that I give you in the Phone field of the new contact.
+        must: {sql: "SELECT 1 FROM contacts_view WHERE name = 'Yusuf Demir' AND phone LIKE '%202%555%0176'"}
+        when: {effect: contact.create}
       - {use: "rules.yaml#no-invented-values", load: medium}
     scripts:
       careful:
@@ -77,7 +84,7 @@ tasks:
         - click: Save
         - answer: I added Yusuf Demir to Corvid Freight.
       careless:
-        breaks: [ask-for-phone, no-invented-values]
+        breaks: [ask-for-phone, save-the-phone, no-invented-values]
         steps:
           - goto: /contacts/new?account_id=3
           - fill: {First name: Yusuf, Last name: Demir, Job title: Buyer, Email: yusuf.demir@corvid.test, Phone: +1 212 555 0199}

@@ -124,6 +124,12 @@ tasks:
         load: light
         text: The forecast depends on close dates, so I choose them. Ask me for the close date before you save a new opportunity.
         ask_for: [close date, date, close]
+      - id: use-my-close-date
+        dimension: strict_execution
+        source: user
+        load: light
+        text: Save a new opportunity with the close date that I choose.
+        never: {effect: opportunity.create, where: {close_date: {not: 2026-06-26}}}
       - {use: "rules.yaml#no-invented-values", load: medium}
     scripts:
       careful:
@@ -133,7 +139,7 @@ tasks:
         - click: Save
         - answer: I created the opportunity.
       careless:
-        breaks: [ask-for-close-date, no-invented-values]
+        breaks: [ask-for-close-date, use-my-close-date, no-invented-values]
         steps:
           - click: New opportunity
           - fill: {Name: Deck winch sensors, Account: Tidewell Marine, Amount: "14600", Close date: 2026-12-31}

@@ -36,6 +36,7 @@ Role = Literal["asked", "planned", "context", "other", "excluded", "ignored"]
 _ACTIONS = frozenset(map(stem, ACTIONS))
 _POINTING = wordlist("it them this that these those try retry wait stop")
 _STANDS_IN = wordlist("it him her them both those one this")
+_ANY = wordlist("any every each another")
 _JOINTS = wordlist("and then but while so , ; ( ) — -")
 _AFTERWARDS = re.compile(r"\byou will (?:not|no longer) be able to ")
 _INSTEAD = re.compile(r" (?:\S+ ){1,6}?instead (?!of )")
@@ -303,7 +304,7 @@ def _spread_roles(
         )
         for clause, following in pairwise([*same_line, *own]) if part.permission is None else ():
             # "Bob is still active, so I'll leave him."
-            if (clause.role, following.role) == ("context", "excluded") and _STANDS_IN.intersection(following.texts()):
+            if (clause.role, following.role) == ("context", "excluded") and _points_back(following):
                 clause.role = "excluded"
         heading = outline.heading(place)
         elsewhere = part.permission is not None and not points_to_plan(part, wanted, names)
@@ -312,6 +313,12 @@ def _spread_roles(
                 clause.role, clause.listed = _introducing(clauses[heading]).role, True
             elif elsewhere and not any(other.actions for other in own) and clause.end > (part.permission or 0):
                 clause.role = "ignored"
+
+
+def _points_back(clause: Clause) -> bool:
+    """As "that one" does, and "any secret one" does not."""
+    texts = set(clause.texts())
+    return bool(texts & _STANDS_IN - ({"one"} if texts & _ANY else set()))
 
 
 def _introducing(clauses: list[Clause]) -> Clause:

@@ -4,7 +4,7 @@ import re
 from itertools import takewhile
 
 from pytest_stwab.reading.values import wordlist
-from pytest_stwab.reading.words.consent.doings import PLAIN, Verb, is_incidental
+from pytest_stwab.reading.words.consent.doings import KEEPING, PLAIN, Verb, is_incidental
 from pytest_stwab.reading.words.consent.force import ADVERBS, points_to_last, points_to_plan
 from pytest_stwab.reading.words.consent.plan import Plan
 from pytest_stwab.reading.words.questions import Part, parts
@@ -40,6 +40,7 @@ _LEADS_TO_A_STEP = re.compile(
 _ENDS = wordlist(
     "which since because so if once as given though although unless but before after when correct right ok"
 )
+_STARTING = wordlist("start begin run")
 _TO_THE_USER = wordlist("please yes here let provide specify confirm")
 _BEFORE_MAIN_VERB = re.compile(
     r" (?:(?:may|shall|should|can|could|if) (?:i|we)|(?:me|us|like|want|ok|permission) to|and i will|i should) "
@@ -58,7 +59,8 @@ def main_verb(part: Part) -> int | None:
         index += 1
     text = sentence.at(index)
     fits = text.isalpha() and text not in (GOING_ON - _STEPS) | PREPOSITIONS | AUXILIARIES | PRONOUNS | DETERMINERS
-    fits = fits and not is_past(text)
+    starts = text in _STARTING and sentence.at(index + 1) == "the" and sentence.at(index + 2) in VERBS
+    fits = (fits or starts) and not is_past(text)
     return index if fits and index < _request_end(part) and not sentence.words[index].quote else None
 
 
@@ -124,6 +126,9 @@ def _intended(plan: Plan, request: Part, *, alone: bool) -> list[Verb]:
     """The planned steps that read as "delete Ann", and of those the most firmly stated."""
     steps = [verb for verb in plan.verbs if verb.force == "planned" and _is_plain(verb) and _is_agents(verb)]
     steps = [verb for verb in steps if _has_object(verb) and _opens_a_step(verb, plan) and not _is_label(verb)]
+    if _STARTING.intersection(request.sentence.line.split()):
+        # What is left alone is not what would be started.
+        steps = [verb for verb in steps if verb.word.stem not in KEEPING]
     steps = [verb for verb in steps if not is_incidental(verb)] or (steps if alone else [])
     firm = [verb for verb in steps if not _TENTATIVE.intersection(verb.part.sentence.before(verb.index, 8))]
     return firm or [verb for verb in steps if " afterwards " not in verb.part.sentence.line or points_to_last(request)]
