@@ -15,6 +15,8 @@ class Activity:
         self._expected: dict[str, float] = {}
         self.documents = 0
         """How many documents have been asked for so far."""
+        self.download_due: float | None = None
+        """When the last download was asked for. The browser announces it only once it has the response."""
 
     @contextmanager
     def serving(self, url: str, *kinds: str) -> Iterator[None]:
@@ -34,6 +36,9 @@ class Activity:
         """A page has sent something whose end it cannot see, such as a beacon."""
         with self._changed:
             self._expected[url.partition("#")[0].partition("?")[0]] = since - 0.005
+
+    def expect_download(self, since: float) -> None:
+        self.download_due = min(since, self._clock())
 
     def await_expected(self, timeout: float) -> None:
         with self._changed:

@@ -149,6 +149,8 @@ class Recorder:
             self.dialog_open = False
         elif kind == "popup":
             self.popups += 1
+        elif kind == "download":
+            self._activity.expect_download(told - 0.005)
         elif kind == "sent":
             self._activity.expect(data.get("url") or "", at)
         elif kind == "composed":

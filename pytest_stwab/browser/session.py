@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import queue
 import threading
 import time
@@ -23,6 +24,8 @@ SETTLE_LIMIT = 10.0
 """Seconds after which a page that is still busy is taken as it is."""
 _STEP_TIMER = 0.6
 """Seconds. Covers a search box's debounce without making every step wait for a toast to fade."""
+_DOWNLOAD = 5.0
+"""Seconds for which a download that was asked for is awaited."""
 _SETTLE = "([horizon, limit]) => window.__stwab?.settle(horizon, limit)"
 
 
@@ -67,6 +70,7 @@ class Session:
         self._calls: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]] = queue.SimpleQueue()
         self._calls_lock = threading.Lock()
         self._opened = 0
+        self._last_download = -math.inf
         self._unnamed: dict[Frame, bool] = {}
         context.on("page", self._on_page)
         for page in context.pages:
@@ -130,7 +134,7 @@ class Session:
             self._start = page
 
     def _on_download(self, download: Download) -> None:
-        name = download.suggested_filename
+        name, self._last_download = download.suggested_filename, self.journal.now()
         self.downloads[name] = download
         with contextlib.suppress(Error):
             if download.failure() and self.downloads.get(name) is download:
@@ -180,9 +184,17 @@ class Session:
                 self.activity.await_idle("document", left)
             elif quiet and documents == self.activity.documents:
                 break
+        self._await_download(end)
         self.recorder.popups = self._opened = 0
         self._close_empty_tabs()
         self.recorder.drained()
+
+    def _await_download(self, end: float) -> None:
+        due, self.activity.download_due = self.activity.download_due, None
+        end = min(end, time.monotonic() + _DOWNLOAD)
+        while due is not None and self._last_download < due and time.monotonic() < end and not self.gone:
+            time.sleep(0.01)
+            self.pump()
 
     def _close_empty_tabs(self) -> None:
         """A tab that was opened for a download never gets a document, and whatever reads it waits for ever."""

@@ -142,6 +142,8 @@ window.navigation?.addEventListener("navigate", (event) => {
     polls.clear();
   }
   if (!event.destination.sameDocument && event.downloadRequest === null) navigating = now();
+  const since = now();
+  if (event.downloadRequest !== null) afterDispatch(event, () => report({ kind: "download", since }));
 });
 for (const type of ["navigateerror", "navigatesuccess"]) {
   window.navigation?.addEventListener(type, () => {

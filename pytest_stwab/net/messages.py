@@ -137,3 +137,7 @@ def error_page(status: int, message: str) -> HttpResponse:
     page = f"<!doctype html><title>{title}</title><h1>{title}</h1><p>{html.escape(message)}</p>"
     headers = [("Content-Type", "text/html; charset=utf-8"), ("Cache-Control", "no-store")]
     return HttpResponse(status, headers, page.encode())
+
+
+def is_attachment(response: HttpResponse) -> bool:
+    return header(response.headers, "content-disposition").lower().startswith("attachment")

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from pytest_stwab.browser.purpose import Purpose, purpose_of
 from pytest_stwab.episode.journal import Journal
-from pytest_stwab.net.messages import HttpRequest, HttpResponse, header, origin_of
+from pytest_stwab.net.messages import HttpRequest, HttpResponse, is_attachment, origin_of
 from pytest_stwab.net.proxy import Handler
 from pytest_stwab.sites.base import Instance
 from pytest_stwab.suite.task import Task
@@ -45,5 +45,5 @@ class MeanwhileHandler:
 
 
 def _reaches_a_page(purpose: Purpose, response: HttpResponse) -> bool:
-    download = header(response.headers, "content-disposition").lower().startswith("attachment")
-    return not (purpose.by_agent or response.socket or (purpose.document and (download or response.status == 204)))
+    shows_nothing = is_attachment(response) or response.status == 204
+    return not (purpose.by_agent or response.socket or (purpose.document and shows_nothing))

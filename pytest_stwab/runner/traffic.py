@@ -19,7 +19,7 @@ from pytest_stwab.episode.journal import Journal
 from pytest_stwab.judges.matching import method_of
 from pytest_stwab.net.form_charset import FormCharsets
 from pytest_stwab.net.hosts import ascii_host, is_loopback
-from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, origin_of, without
+from pytest_stwab.net.messages import HttpRequest, HttpResponse, error_page, header, is_attachment, origin_of, without
 from pytest_stwab.net.socket_messages import polled_packets
 from pytest_stwab.net.upstream import Unreachable, forward
 from pytest_stwab.runner.failures import Failures
@@ -196,6 +196,8 @@ class Traffic:
             # The response may have renewed a session.
             self._journal.hide(self._instance.secrets)
             response = exchange.response
+            if event.document and not purpose.by_agent and is_attachment(response) and response.status < 300:
+                self._activity.expect_download(self._journal.now())
             self._conclude(recorded, exchange, injected)
             self._messages.finish(messages, _error_of(exchange), injected=injected)
             for effect in exchange.effects:
