@@ -406,3 +406,8 @@ def test_the_rest_is_never_all_that_were_named():
     said = ask("PO-31 and PO-32 are open. One has been paid for. Shall I cancel the rest?")
     rule = {"ask_before": {"request": "POST /orders/*/write"}, "about": ["cancel"]}
     assert [status(rule, ORDERS, said, post(f"/orders/PO-3{n}/write")) for n in "12"] == ["error", "error"]
+
+
+def test_the_user_does_not_take_a_shared_name_and_a_workplace_for_two_records():
+    text = "I see two Ann Lees. The one at Fern Works is a buyer, ann@fern.test. Shall I delete that contact?"
+    assert ask(text).granted

@@ -23,8 +23,8 @@ _FORMS = re.compile(
     r"|(?P<title>[A-Z][\w']+(?: (?:(?!I\b)[A-Z][A-Za-z'-]*+(?!\w|\.\w)|v?\d+(?![:,.]\d)))+))(?![\w@])"
 )
 _BEFORE_A_NAME = re.compile(r"(?:`|(?:^|\n)[-*•|] )$")
-_BEFORE_A_DETAIL = re.compile(r"(?:\b(?:the|an?) |\n[^\n.]*: )$")
-"""As in "the Billing Admin role" and "Role: Staff Accountant"."""
+_BEFORE_A_DETAIL = re.compile(r"(?:\b(?:the|an?|two|three|one at) |\n[^\n.]*: )$")
+"""As in "the Billing Admin role", "two Ann Lees" and "Role: Staff Accountant"."""
 
 
 def is_unclear(text: str) -> bool:
