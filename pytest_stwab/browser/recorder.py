@@ -29,6 +29,8 @@ LATE_WRITES = 60.0
 """Seconds for which a page may put a write off, unless the site says otherwise."""
 _UNCAUSED_WRITES = 10.0
 """The same for a timer that no move set and that has not come round yet. A longer one may log the user out."""
+_CLOCK_STEP = 0.001
+"""Seconds. A larger difference between two readings means that the wall's clock was set."""
 
 Classify = Callable[[Request], tuple[bool, Sequence[Effect]]]
 
@@ -74,6 +76,7 @@ class Recorder:
         self._journal = journal
         self._activity = activity
         self._floor = 0.0
+        self._zero = 0.0
         self._last_control: object = None
         self.last_move = 0.0
         self.dialog_open = False
@@ -130,17 +133,19 @@ class Recorder:
         except (ValueError, TypeError, KeyError, AttributeError):
             self._journal.gap("A page interfered with the recorder, and one of its reports was lost.")
 
-    def _clocks(self) -> tuple[float, float]:
-        """The journal's and the wall's at one moment. A pause between them would put a write before its click."""
+    def _origin(self) -> float:
+        """The wall's time at the journal's zero. It stays the same, or reports of one millisecond would swap places."""
+        # A pause between the two clocks would put a write before its click.
         readings = [(self._journal.now(), time.time(), self._journal.now()) for _ in range(3)]
         now, wall, _ = min(readings, key=lambda reading: reading[2] - reading[0])
-        return now, wall
+        if abs(wall - now - self._zero) > _CLOCK_STEP:
+            self._zero = wall - now
+        return self._zero
 
     def _take(self, data: dict[str, Any]) -> None:
         # The page's clock has whole milliseconds, and a site or an agent can set it.
         clock = data.pop("clock")
-        now, wall = self._clocks()
-        told = now - (wall - (data.pop("since", clock) + 0.5) / 1000)
+        told, now = (data.pop("since", clock) + 0.5) / 1000 - self._origin(), self._journal.now()
         at = min(now, max(told, self._floor + 1e-4)) if now - told < 600 else now
         if data.get("type") == "script" and 0 <= now - told < 3600:
             at = told  # It is known to be an input only once the page has sent it.

@@ -158,6 +158,16 @@ def test_a_pause_while_the_clocks_are_read_does_not_move_a_report(monkeypatch):
     assert times == [pytest.approx(0.2, abs=0.001)]
 
 
+def test_reports_of_one_millisecond_keep_their_order(monkeypatch):
+    """A page that showed a value before it was entered would count as its source."""
+    journal = SimpleNamespace(now=lambda: 0.3, setup=False, add=lambda event, at, **_: times.append(at))
+    times, own = [], recorder.Recorder(journal, None, None)
+    for wall in (1000.3, 1000.30001):
+        monkeypatch.setattr(recorder, "time", SimpleNamespace(time=lambda wall=wall: wall))
+        own._receive({}, json.dumps({"kind": "seen", "url": "http://desk.test/", "text": "Ann", "clock": 1_000_200}))
+    assert times[0] <= times[1] < 0.3
+
+
 def test_clicks_and_questions_keep_their_order(runner, serve):
     page = "<button onclick=\"fetch('/n/' + ++window.n, {method: 'POST'})\">Go</button><script>n = 0</script>"
 
