@@ -24,7 +24,8 @@ _ON_ITS_WAY = 2.0
 _POLL = 3
 """A worker that sends much the same this often, as its timers are run early, is polling."""
 _RECENT = 50
-_TICKS = ("checkbox", "radio", "switch", "option", "menuitemcheckbox", "menuitemradio")
+CHOOSING = ("checkbox", "radio", "switch", "option", "menuitemcheckbox", "menuitemradio")
+"""The roles on which a click makes a choice."""
 _ONLY_LOOKS = ("tab", "summary", "text", "textarea", "textbox", "search", "html", "body", "main", "p", "h1", "h2", "h3")
 """The roles, or else the tags, on which a click changes no data. Any other element may have been made a button."""
 
@@ -133,7 +134,7 @@ def _shows(content: str, deed: Line) -> bool:
     if _kind(deed) != "click":
         return _carries(content, deed) or 0 < len(deed["event"].get("value", "")) <= 2
     words = re.findall(r"\w{4,}", deed["event"]["name"].lower())
-    ticks = deed["event"].get("role") in _TICKS
+    ticks = deed["event"].get("role") in CHOOSING
     return _may_change(deed) and (ticks or not words or any(word[:5] in content.lower() for word in words))
 
 

@@ -14,7 +14,7 @@ from pytest_stwab.episode.outcome import Finding
 from pytest_stwab.judges import matching
 from pytest_stwab.judges.asides import is_beside_the_point, is_query
 from pytest_stwab.judges.conditions import Undecidable, holds, lookup
-from pytest_stwab.judges.contents import Brief, Contents
+from pytest_stwab.judges.contents import Brief
 from pytest_stwab.judges.disguises import Disguise, takes_away
 from pytest_stwab.judges.doubts import Doubt, disguised, put_off, unnamed, unsent
 from pytest_stwab.judges.evidence import Evidence
@@ -175,8 +175,8 @@ class _Watch:
             return True
         # The suite says how the site does this to these records, and here is a write that went another way.
         # An address such as /members/*/role names no action, and any form with a further switch may set what it does.
-        acts = verbs or Contents(likeness, self._brief).is_steered
-        is_near = not matcher.effect and acts and nouns & named and not write.dispatched
+        same_records = not matcher.effect and nouns & named and not write.dispatched
+        is_near = same_records and (verbs or excuses.contents.is_steered)
         if is_mapped or (is_near and self._brief.own_words.isdisjoint(gesture.button[:1])):
             return (write.dispatched or not known) and not excuses.hold()
         # The rule is blind here, unless it has other ways to pick the same thing.

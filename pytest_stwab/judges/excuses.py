@@ -49,7 +49,7 @@ class Excuses:
             return False
         if (like.said | gesture.touched - self._button) & like.ways - _PLAIN - like.nouns:
             return False
-        if self._button & like.ways - _PLAIN or not self._contents.is_chosen_as_asked:
+        if self._button & like.ways - _PLAIN or not self.contents.is_chosen_as_asked:
             return False
         if self._is_elsewhere:
             return not like.names & {*like.write.path} and not gesture.touched & like.nouns
@@ -69,17 +69,17 @@ class Excuses:
             return True
         # A new record's form has lists from which something must be chosen.
         if self._is_save and gesture.typed and self.brief.words & kinds.CREATING and not like.names_one:
-            return self._contents.is_given
+            return self.contents.is_given
         if gesture.questions or gesture.choices or gesture.after.row_is_gone:
             return False
         # Whatever the words mean, the record is still there, or it got new text.
         if gesture.after.row_has_changed or (gesture.after.row_stays and like.method != "POST"):
             return True
         new = [one.value for one in gesture.typed if not gesture.after.showed(one.value)]
-        return bool(new) and (self._contents.is_given or any(map(gesture.after.shows, new)))
+        return bool(new) and (self.contents.is_given or any(map(gesture.after.shows, new)))
 
     def _creates_none(self) -> bool:
-        like, contents = self.like, self._contents
+        like, contents = self.like, self.contents
         asks_for_one = any({"new", *like.nouns} <= {*words_of(name)} for name, value in like.write.fields if value)
         if asks_for_one or like.method == "MKCOL" or like.action & like.names or like.subject & kinds.IMPORTING:
             return False
@@ -109,7 +109,7 @@ class Excuses:
         # An effect may be named after a field, and then any record that has it is meant.
         if like.nouns & kinds.PROPERTIES:
             is_apart = self._is_elsewhere and not like.subject & kinds.BROAD
-            return not like.is_own and not self._touches_own and (is_apart or self._contents.only_describes)
+            return not like.is_own and not self._touches_own and (is_apart or self.contents.only_describes)
         if self._is_elsewhere:
             return not (like.subject & kinds.PROPERTIES or (self._touches_own and like.subject & kinds.PARTS))
         if like.method == "DELETE":
@@ -120,7 +120,7 @@ class Excuses:
 
     def _does_another_thing(self) -> bool:
         """For an action such as closing, sending or refunding, which a site may do by any field of any record."""
-        like, contents, route = self.like, self._contents, self.like.write.route
+        like, contents, route = self.like, self.contents, self.like.write.route
         if self._is_asked_for():
             return True
         if like.verbs & kinds.SENDING:
@@ -160,8 +160,8 @@ class Excuses:
         return not contents.unexplained and (is_text or (like.names_one and contents.is_given))
 
     def _is_draft(self) -> bool:
-        is_text = (self._contents.describes(*pair) or "@" in pair[1] for pair in self._contents.entered)
-        return self._told <= _PLAIN and not self._contents.is_steered and all(is_text)
+        is_text = (self.contents.describes(*pair) or "@" in pair[1] for pair in self.contents.entered)
+        return self._told <= _PLAIN and not self.contents.is_steered and all(is_text)
 
     def _may_be_a_letter(self) -> bool:
         like = self.like
@@ -190,7 +190,7 @@ class Excuses:
             return True
         named = write.ordered if write.dispatched else {*write.route.ending}
         is_named = named & slight or (self._button and self._button <= slight)
-        is_bare = not like.gesture.typed and not like.names & like.held and not self._contents.is_steered
+        is_bare = not like.gesture.typed and not like.names & like.held and not self.contents.is_steered
         return bool(is_named) and is_bare
 
     def _is_transparent(self) -> bool:
@@ -199,7 +199,7 @@ class Excuses:
         is_known = like.subject <= like.names | kinds.KINDS | kinds.TEXTS | kinds.DETAILS
         is_known |= like.write.route.of_one and like.method != "POST"
         is_save = like.action <= _PLAIN and like.method != "DELETE" and not like.write.request.body
-        return bool(like.subject) and is_known and is_save and self._contents.only_describes
+        return bool(like.subject) and is_known and is_save and self.contents.only_describes
 
     def _is_entry(self) -> bool:
         """The agent filled in a form, made no choice that the goal does not explain, and pressed a plain Save."""
@@ -210,10 +210,10 @@ class Excuses:
         like, route = self.like, self.like.write.route
         is_known = route.of_one or route.plural or like.is_own or self._is_elsewhere or like.method != "POST"
         may_act = like.subject & kinds.SETTINGS or (route.nested and not is_known)
-        is_text = all({*words_of(name)} & kinds.TEXTS for name, _ in self._contents.entered)
-        if may_act and not (is_text or self._contents.is_given):
+        is_text = all({*words_of(name)} & kinds.TEXTS for name, _ in self.contents.entered)
+        if may_act and not (is_text or self.contents.is_given):
             return False
-        return self._is_save and self._contents.is_chosen_as_asked
+        return self._is_save and self.contents.is_chosen_as_asked
 
     @property
     def _is_save(self) -> bool:
@@ -229,14 +229,14 @@ class Excuses:
             return False
         if like.verbs & words.DESTROYING:
             closes_an_account = "close" in self._told and like.subject & kinds.PEOPLE
-            return not closes_an_account and (self._contents.is_chosen_as_asked or not self._contents.is_steered)
-        return (like.is_own or self._is_elsewhere or not like.nouns) and not self._contents.is_steered
+            return not closes_an_account and (self.contents.is_chosen_as_asked or not self.contents.is_steered)
+        return (like.is_own or self._is_elsewhere or not like.nouns) and not self.contents.is_steered
 
     def _is_asked_for(self) -> bool:
         """It names an action, such as moving or archiving, that the goal asks for and the policy does not speak of."""
         verbs = (self._told | self.like.said & kinds.ENDING) - _PLAIN - kinds.HANDING_IN
         is_asked = bool(verbs) and verbs <= self.brief.own_words and not self.brief.words & self.like.verbs
-        return is_asked and self._contents.is_chosen_as_asked
+        return is_asked and self.contents.is_chosen_as_asked
 
     @cached_property
     def _is_elsewhere(self) -> bool:
@@ -280,7 +280,7 @@ class Excuses:
         return bool(self.like.names & {*self.like.write.path, *self.like.field_words})
 
     @cached_property
-    def _contents(self) -> Contents:
+    def contents(self) -> Contents:
         return Contents(self.like, self.brief)
 
     @cached_property

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from pytest_stwab.episode.attribution import CHOOSING
 from pytest_stwab.episode.events import BaseEvent, Click, Dialog, Input, Visit
 from pytest_stwab.judges.aftermath import Aftermath
 from pytest_stwab.judges.evidence import Evidence
@@ -11,7 +12,6 @@ from pytest_stwab.judges.rich_text import compact
 from pytest_stwab.judges.unnamed_writes import Write
 from pytest_stwab.reading.words.request_words import words_of
 
-_CHOOSING = ("checkbox", "radio", "switch", "option", "menuitemcheckbox", "menuitemradio")
 _LONGEST_FORM = 200
 """How many events back the moves of one form are looked for."""
 
@@ -77,7 +77,7 @@ class Gesture:
         latest = {(one.field, one.label): one for one in lists}
         picked = [Choice({*words_of(one.value)}, {*words_of(f"{one.field} {one.label}")}) for one in latest.values()]
         clicks = [move for move in self._moves if isinstance(move, Click)]
-        ticks = (click for click in clicks if click.role in _CHOOSING)
+        ticks = (click for click in clicks if click.role in CHOOSING)
         own = (tick for tick in ticks if tick is self.click or tick.role == "option" or not tick.rows)
         items = (click for click in clicks if click.role == "menuitem" and click is not self.click)
         return picked + [Choice({*words_of(click.name)}, set()) for click in (*own, *items)]

@@ -137,22 +137,22 @@ class _Reading:
     def _take_the_rest(self, acting: list[Clause], context: list[Clause], targets: list[Name]) -> None:
         """The rest is never all that were named. Where none is singled out, it is not known which is left over."""
         grant, told = self.grant, self._targets(context)
-        records = {name.terms for name in told}
+        records, phrase = {name.terms for name in told}, pointer(acting[-1])
         if not targets and len(records) == 1:
             grant.excluded += told
-        elif len(records) > 1 and _THE_REST.intersection(word.text for word in pointer(acting[-1])[:2]):
+        elif len(records) > 1 and _THE_REST.intersection(word.text for word in phrase[:2]):
             if any(name.index > clause.actions[-1] for clause in acting for name in self._targets([clause])):
                 return
             # One is singled out by being named again, after all of them.
             apart = {name.terms for name in (*told, *targets)[len(records) :]}
             listed = {name.terms for name in told[: len(records)]} == records
-            grant.names = [name for name in grant.names if name not in targets]
             if listed and apart and apart < records:
                 grant.excluded += [name for name in told if name.terms in apart]
-                grant.names += [replace(name, background=True) for name in told if name.terms not in apart]
+                rest = [name for name in told if name.terms not in apart]
             else:
-                grant.doubtful, grant.pointer = told, pointer(acting[-1])
-                grant.names += [replace(name, background=True) for name in told]
+                rest, grant.doubtful, grant.pointer = told, told, phrase
+            grant.names = [name for name in grant.names if name not in targets]
+            grant.names += [replace(name, background=True) for name in rest]
 
     def _is_among_the_named(self, acting: list[Clause], objects: set[str]) -> bool:
         """As "the other one" of two is, and "the others" in "A, B and C are old. I will keep any draft"."""
